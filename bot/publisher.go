@@ -1,0 +1,32 @@
+package bot
+
+import (
+	"context"
+	"errors"
+)
+
+// A MessageRef is an adapter's name for a message that it posted. It is
+// stored, so it must stay valid across restarts.
+type MessageRef string
+
+// A Publisher sends public messages that no request asked for: quiz questions
+// and reminders. They carry no files or pictures. After any error but the two
+// below, the bot tries again later.
+type Publisher interface {
+	// Post sends a message. It fails with a [*CannotPostError] if trying
+	// again would not help.
+	Post(ctx context.Context, to Place, m Message) (MessageRef, error)
+	// Edit replaces the whole of a posted message. It fails as Post does, or
+	// with [ErrMessageGone].
+	Edit(ctx context.Context, in Place, ref MessageRef, m Message) error
+}
+
+// ErrMessageGone reports that a message was deleted or can no longer be edited.
+var ErrMessageGone = errors.New("the message can no longer be edited")
+
+// A CannotPostError reports that the bot is not able to post in a place.
+type CannotPostError struct {
+	Fix string // a sentence that tells a member what to do about it
+}
+
+func (e *CannotPostError) Error() string { return "cannot post in this channel: " + e.Fix }

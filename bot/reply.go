@@ -1,0 +1,96 @@
+package bot
+
+import (
+	"context"
+	"time"
+)
+
+// An Audience says who may see a reply.
+type Audience uint8
+
+// The audiences. The zero value is the safe one.
+const (
+	Private Audience = iota // the sender alone
+	Public                  // the channel
+)
+
+// A Reply is the one answer to a [Request].
+type Reply struct {
+	Message
+	Audience Audience
+	// InPlace offers the message as the new content of the one whose button
+	// was pressed. [Reply.Replaces] decides.
+	InPlace bool
+	// WantsFile says that the command lacks only its file, which the message
+	// asks for. An adapter whose commands cannot carry files may show a file
+	// picker instead, and then send the same request again with the file.
+	WantsFile bool
+}
+
+// Replaces reports whether r should overwrite the pressed message rather than
+// be sent as a new one. It is never true across audiences, so a private reply
+// cannot end up in a public message.
+func (r Reply) Replaces(origin Origin) bool {
+	return r.InPlace && (r.Audience == Public && origin == PublicPress ||
+		r.Audience == Private && origin == PrivatePress)
+}
+
+// A Message is what the bot says, free of any platform's markup. Its Body is
+// complete without the picture, and is written to fit in 2,000 characters.
+type Message struct {
+	Body    []Span
+	Buttons [][]Button // at most five rows of five
+	Files   []File
+	Picture *Picture
+}
+
+// A SpanKind says how a [Span] is shown.
+type SpanKind uint8
+
+// The kinds of span. A renderer shows Text for a kind that it does not know.
+const (
+	TextSpan      SpanKind = iota // plain Text, which may hold line breaks
+	BoldSpan                      // Text in bold, within a line
+	CodeSpan                      // Text in fixed width, within a line
+	BlockSpan                     // lines of Text in fixed width; the spans around it supply the line breaks
+	CommandSpan                   // Text is a command, shown as code after the slash command's name
+	MentionSpan                   // User, who is not notified
+	PingSpan                      // User, who is notified
+	CountdownSpan                 // Time, shown as "in 30 seconds" or "at 14:05:30"
+	DateSpan                      // Time, shown as a date and time of day
+)
+
+// A Span is a run of a message's body. Text may come from anyone, so a
+// renderer must never let it act as markup, a mention or a control sequence.
+type Span struct {
+	Kind SpanKind
+	Text string // for a user or a time, what to show where the platform has no way of its own
+	User UserID
+	Time time.Time
+}
+
+// A Button sends Command as a [Request]'s Text. Within a message, commands
+// are distinct and at most 100 characters long, and labels at most 75.
+type Button struct {
+	Label   string
+	Command string
+	Primary bool // the likely next step
+}
+
+// A File is an attachment, for the same audience as its message.
+type File struct {
+	Name string // a base name with an extension
+	Data []byte
+}
+
+// A Picture illustrates a message. If it cannot be drawn or sent, the message
+// goes without it.
+type Picture struct {
+	Name string // a base name ending in .png
+	Alt  string // at most 1,000 characters
+	// Fleeting marks a picture that the next move replaces, which is not
+	// worth a separate upload or a saved file.
+	Fleeting bool
+	// Draw returns the PNG. It fails at once when the bot is too busy.
+	Draw func(context.Context) ([]byte, error)
+}

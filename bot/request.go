@@ -1,0 +1,101 @@
+package bot
+
+import (
+	"context"
+	"io"
+	"time"
+)
+
+// A Platform names a chat service. Ids mean something only within their
+// platform and workspace.
+type Platform string
+
+// The platforms that have an adapter in this module.
+const (
+	Discord  Platform = "discord"
+	Slack    Platform = "slack"
+	Terminal Platform = "terminal"
+)
+
+type (
+	// A WorkspaceID identifies a Discord server or a Slack workspace.
+	// Workspaces never see each other's data.
+	WorkspaceID string
+	// A ChannelID identifies a channel, a thread or a direct conversation.
+	ChannelID string
+	// A UserID identifies an account. It holds no white space, '<', '>' or '|'.
+	UserID string
+	// A DeliveryID identifies one command or press, so that a delivery that
+	// is repeated changes stored state only once.
+	DeliveryID string
+)
+
+// A Place is where a conversation happens.
+type Place struct {
+	Platform  Platform
+	Workspace WorkspaceID
+	Channel   ChannelID
+}
+
+// A Person is an account on a platform.
+type Person struct {
+	ID   UserID
+	Name string // for display only
+	Bot  bool
+}
+
+// An Origin says how a request was made.
+type Origin uint8
+
+// The origins of a request.
+const (
+	Typed        Origin = iota
+	PublicPress         // a button on a message that the channel sees
+	PrivatePress        // a button on a message that only the sender sees
+)
+
+// A Request is one command or button press.
+type Request struct {
+	ID       DeliveryID // empty if the platform never repeats one
+	Place    Place
+	From     Person
+	Origin   Origin
+	Received time.Time // when it arrived; deadlines are judged by this
+
+	// Text is what follows the slash command, or a [Button]'s Command. It is
+	// free of platform markup, except that a mention is written <@ID>.
+	Text string
+	// Options holds, by [Option] name, values that the platform has already
+	// told apart. They are written as they would be typed.
+	Options map[string]string
+	// File is the attached file, if any.
+	File *Upload
+
+	// Directory is asked only when a command needs it. If it is nil, nobody
+	// is an admin and nobody is a bot.
+	Directory Directory
+	// CannotPost is set if the adapter already knows that [Publisher.Post]
+	// would be refused in this place.
+	CannotPost *CannotPostError
+}
+
+// A Directory answers questions about the workspace of one request, at the
+// possible cost of a call to the platform.
+type Directory interface {
+	// IsAdmin reports whether the sender administers the workspace.
+	IsAdmin(ctx context.Context) (bool, error)
+	// Lookup describes an account that the request mentions.
+	Lookup(ctx context.Context, id UserID) (Person, error)
+}
+
+// An Upload is a file sent with a request. The bot opens it only once the
+// sender is allowed to use the command, and stops reading at its own limit.
+type Upload struct {
+	Name string
+	Size int64 // in bytes, or 0 if unknown
+	Open func(context.Context) (io.ReadCloser, error)
+}
+
+// A Handler answers a request, as [Bot.Handle] does. It always has a reply,
+// and is safe for concurrent use.
+type Handler func(context.Context, Request) Reply
