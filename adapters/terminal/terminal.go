@@ -1,0 +1,239 @@
+// Package terminal runs the bot on lines of text: at a keyboard, from a script,
+// or in a test. One reader plays every member of one workspace:
+//
+//	/coins solve 1 2 3        a command; the leading /coins is optional
+//	ana: play @ben            ana speaks, and mentions ben
+//	ben: [Accept]             ben presses the newest button with that label
+//	2                         presses the second button of the latest message
+//	#room                     changes channel, alone or before a command
+//	upload file:"my row.csv"  sends a file
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coinbot/coinbot/bot"
+)
+
+const (
+	workspace    bot.WorkspaceID = "local"
+	firstChannel bot.ChannelID   = "general"
+	defaultUser  bot.UserID      = "you"
+	botUser      bot.UserID      = "coinbot"
+)
+
+// Options configure an [Adapter]. In and Out are required.
+type Options struct {
+	// In and Out get line editing, history and colour if both are terminals.
+	In  io.Reader
+	Out io.Writer
+	// JSON prints one object per message. Every line that is not blank gets
+	// exactly one whose kind is not "announce".
+	JSON bool
+	// OutDir is where files are saved. The default is a new temporary folder.
+	OutDir string
+	// Admins names the workspace's admins. If it is nil, "you" is the only one.
+	Admins []string
+	// Command is the slash command's name. The default is "coins".
+	Command string
+}
+
+// An Adapter connects the bot to a reader and a writer. It is a [bot.Publisher].
+type Adapter struct {
+	in      io.Reader
+	admins  []string
+	slash   string // the command with its slash
+	folder  folder
+	channel bot.ChannelID
+
+	mu       sync.Mutex // guards the rest, which the Publisher shares with Run
+	screen   screen
+	buttons  history
+	posted   int
+	handling bool
+	held     []entry // announcements that wait for the reply being prepared
+}
+
+// New returns an adapter that is ready to publish and to [Adapter.Run].
+func New(o Options) *Adapter {
+	if o.Admins == nil {
+		o.Admins = []string{string(defaultUser)}
+	}
+	slash := "/" + cmp.Or(strings.TrimPrefix(o.Command, "/"), "coins")
+	return &Adapter{
+		in:      o.In,
+		admins:  o.Admins,
+		slash:   slash,
+		folder:  folder{path: o.OutDir},
+		channel: firstChannel,
+		screen:  screen{out: o.Out, json: o.JSON, slash: slash},
+	}
+}
+
+// Run answers lines, one at a time, until the input ends or ctx is cancelled;
+// neither is an error. A read that is under way is left to end with the input.
+func (a *Adapter) Run(ctx context.Context, handle bot.Handler) error {
+	read, restore, err := a.openInput()
+	if err != nil {
+		return err
+	}
+	defer restore()
+	for {
+		text, err := read.next(ctx)
+		tooLong, isTooLong := errors.AsType[lineTooLongError](err)
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil && !isTooLong:
+			return fmt.Errorf("reading a command: %w", err)
+		case err == nil && text == "":
+			continue
+		}
+		l := parseLine(text)
+		a.channel = cmp.Or(l.channel, a.channel)
+		a.hold()
+		var reply bot.Reply
+		if isTooLong {
+			reply = say("That line is over the limit of %s. Put the row in a file, and send it with: upload file:PATH", tooLong.limit)
+		} else {
+			reply = a.answer(ctx, handle, l)
+		}
+		if err := a.release(a.entryFor(ctx, l.speaker, reply)); err != nil {
+			return err
+		}
+	}
+}
+
+// answer returns the bot's reply to a line, or else the adapter's own.
+func (a *Adapter) answer(ctx context.Context, handle bot.Handler, l line) bot.Reply {
+	if l.text == "" && l.channel != "" {
+		return say("You are now in #%s.", l.channel)
+	}
+	request := bot.Request{
+		Place:     bot.Place{Platform: bot.Terminal, Workspace: workspace, Channel: a.channel},
+		From:      person(l.speaker),
+		Received:  time.Now(),
+		Directory: directory{a.admins, l.speaker},
+	}
+	text, ours := cutSlash(l.text, a.slash)
+	if !ours {
+		return say("The only slash command here is %[1]s. Try: %[1]s help", a.slash)
+	}
+
+	a.mu.Lock()
+	pressed, err := a.buttons.press(viewer{l.speaker, a.channel}, text, text != l.text)
+	a.mu.Unlock()
+	if err != nil {
+		return say("You can't press that: %v.", err)
+	}
+	request.Origin, request.Text = pressed.origin, pressed.command
+	if pressed.origin == bot.Typed {
+		text, path, hasFile := cutFile(text)
+		request.Text = markMentions(text)
+		if hasFile {
+			if request.File, err = upload(path); err != nil {
+				return say("I can't send that file: %v. Put quotes round a path that has spaces.", err)
+			}
+		}
+	}
+	return handle(ctx, request)
+}
+
+// say returns a private reply from the adapter itself.
+func say(format string, args ...any) bot.Reply {
+	return bot.Reply{Message: bot.Message{Body: []bot.Span{{Text: fmt.Sprintf(format, args...)}}}}
+}
+
+// entryFor saves a reply's attachments and describes it for the screen.
+func (a *Adapter) entryFor(ctx context.Context, to bot.UserID, r bot.Reply) entry {
+	e := entry{
+		kind: replyKind(r), viewer: viewer{to, a.channel}, private: r.Audience == bot.Private,
+		body: r.Body, buttons: slices.Concat(r.Buttons...),
+	}
+	var err error
+	if e.files, err = a.folder.saveAll(ctx, r.Message); err != nil {
+		e.body = append(slices.Clip(e.body), bot.Span{Text: "\nA file could not be saved: " + err.Error()})
+	}
+	return e
+}
+
+// hold keeps announcements back until release, so that a transcript shows a
+// command's reply before anything that the command set off.
+func (a *Adapter) hold() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.handling = true
+}
+
+func (a *Adapter) release(reply entry) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	entries := append([]entry{reply}, a.held...)
+	a.handling, a.held = false, nil
+	return a.show(entries...)
+}
+
+// Post prints an announcement.
+func (a *Adapter) Post(_ context.Context, to bot.Place, m bot.Message) (bot.MessageRef, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.posted++
+	return bot.MessageRef(strconv.Itoa(a.posted)), a.announce(to, m, false)
+}
+
+// Edit prints the new content as another announcement, since what is printed
+// cannot be taken back.
+func (a *Adapter) Edit(_ context.Context, in bot.Place, _ bot.MessageRef, m bot.Message) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.announce(in, m, true)
+}
+
+// announce needs a.mu to be held.
+func (a *Adapter) announce(in bot.Place, m bot.Message, edited bool) error {
+	e := entry{
+		kind: announceKind, viewer: viewer{channel: in.Channel}, edited: edited,
+		body: m.Body, buttons: slices.Concat(m.Buttons...),
+	}
+	if a.handling {
+		a.held = append(a.held, e)
+		return nil
+	}
+	return a.show(e)
+}
+
+// show needs a.mu to be held.
+func (a *Adapter) show(entries ...entry) error {
+	for _, e := range entries {
+		a.buttons.remember(e)
+		if err := a.screen.print(e); err != nil {
+			return fmt.Errorf("printing a message: %w", err)
+		}
+	}
+	return nil
+}
+
+// A directory knows everyone: a name is an account as soon as it is used.
+type directory struct {
+	admins []string
+	sender bot.UserID
+}
+
+func (d directory) IsAdmin(context.Context) (bool, error) {
+	return slices.ContainsFunc(d.admins, func(name string) bool { return userID(name) == d.sender }), nil
+}
+
+func (directory) Lookup(_ context.Context, id bot.UserID) (bot.Person, error) { return person(id), nil }
+
+func person(id bot.UserID) bot.Person {
+	return bot.Person{ID: id, Name: string(id), Bot: id == botUser}
+}
