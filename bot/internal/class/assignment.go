@@ -1,0 +1,150 @@
+package class
+
+import (
+	"maps"
+	"math/bits"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/quiz"
+)
+
+// A Mask is a set of questions, with bit i standing for the one at index i.
+type Mask int64
+
+// Has reports whether the question at index is in the set.
+func (m Mask) Has(index int) bool { return m>>index&1 == 1 }
+
+// With returns the set with the question at index put in or taken out.
+func (m Mask) With(index int, in bool) Mask {
+	if in {
+		return m | 1<<index
+	}
+	return m &^ (1 << index)
+}
+
+// Len returns the number of questions in the set.
+func (m Mask) Len() int { return bits.OnesCount64(uint64(m)) }
+
+// An Assignment is a homework or a graded live quiz. It is stored as JSON.
+type Assignment struct {
+	ID      id.Assignment `json:"id"`
+	Class   id.Class      `json:"class"`
+	Name    string        `json:"name"`
+	Created time.Time     `json:"created"`
+	// Live marks a graded quiz. Until it ends it has no Due and no questions.
+	Live bool      `json:"live,omitempty"`
+	Due  time.Time `json:"due,omitzero"`
+
+	// Either everyone has the Shared questions, or each student has their own,
+	// made to the Plan at the Level.
+	Shared []quiz.Question `json:"shared,omitempty"`
+	Plan   []quiz.Kind     `json:"plan,omitempty"`
+	Level  quiz.Level      `json:"level,omitempty"`
+
+	Voided     Mask                  `json:"voided,omitempty"`
+	Extensions map[Subject]time.Time `json:"extensions,omitempty"`
+	Overrides  map[Subject]Override  `json:"overrides,omitempty"`
+}
+
+// An Override is a mark that staff set by hand.
+type Override struct {
+	Points  float64 `json:"points,omitempty"`
+	Excused bool    `json:"excused,omitempty"`
+}
+
+// Len returns the number of questions, voided ones included.
+func (a *Assignment) Len() int { return len(a.Shared) + len(a.Plan) }
+
+// Points returns the full mark.
+func (a *Assignment) Points() int { return a.Len() - a.Voided.Len() }
+
+// Running reports whether the assignment is a live quiz that has not ended.
+func (a *Assignment) Running() bool { return a.Due.IsZero() }
+
+// DueFor returns a student's own deadline.
+func (a *Assignment) DueFor(s Student) time.Time {
+	if until, ok := lookup(a.Extensions, s); ok && until.After(a.Due) {
+		return until
+	}
+	return a.Due
+}
+
+// OpenFor reports whether s may answer.
+func (a *Assignment) OpenFor(s Student, now time.Time) bool { return now.Before(a.DueFor(s)) }
+
+// Ends returns when the deadline and the last extension have both passed.
+func (a *Assignment) Ends() time.Time {
+	ends := a.Due
+	for _, until := range a.Extensions {
+		if until.After(ends) {
+			ends = until
+		}
+	}
+	return ends
+}
+
+// Released reports whether students may see their marks and the solutions.
+func (a *Assignment) Released(now time.Time) bool { return !a.Running() && !now.Before(a.Ends()) }
+
+// Extend gives s a deadline of their own.
+func (a *Assignment) Extend(s Student, until time.Time) {
+	if a.Extensions == nil {
+		a.Extensions = map[Subject]time.Time{}
+	}
+	a.Extensions[s.Subject()] = until
+}
+
+// Close brings the deadline forward to now. It returns how many extensions are
+// still running, after ending them too if asked.
+func (a *Assignment) Close(now time.Time, extensionsToo bool) (running int) {
+	if now.Before(a.Due) {
+		a.Due = now
+	}
+	for subject, until := range a.Extensions {
+		switch {
+		case !until.After(now):
+		case extensionsToo:
+			a.Extensions[subject] = now
+		default:
+			running++
+		}
+	}
+	return running
+}
+
+// SetOverride replaces the mark of s, or with nil goes back to the earned one.
+func (a *Assignment) SetOverride(s Student, o *Override) {
+	for _, subject := range s.Subjects() {
+		delete(a.Overrides, subject)
+	}
+	if o != nil {
+		overrides := map[Subject]Override{s.Subject(): *o}
+		maps.Copy(overrides, a.Overrides)
+		a.Overrides = overrides
+	}
+}
+
+// Erase removes what the assignment records about s.
+func (a *Assignment) Erase(s Student) {
+	for _, subject := range s.Subjects() {
+		delete(a.Overrides, subject)
+		delete(a.Extensions, subject)
+	}
+}
+
+// A Mark is what a student has for an assignment.
+type Mark struct {
+	Points     float64
+	Absent     bool // nothing was answered, which is not a zero
+	Excused    bool
+	Overridden bool
+}
+
+// Mark returns the mark of s, given the work that they did.
+func (a *Assignment) Mark(s Student, w Work) Mark {
+	if o, ok := lookup(a.Overrides, s); ok {
+		return Mark{Points: o.Points, Excused: o.Excused, Overridden: true}
+	}
+	return Mark{Points: float64((w.Right &^ a.Voided).Len()), Absent: w.Answered == 0}
+}

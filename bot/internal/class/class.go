@@ -1,0 +1,140 @@
+// Package class holds the rules of a class: its staff, its students, their
+// assignments and how those are marked.
+package class
+
+import (
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // time zones must work on a machine that has none installed
+
+	"github.com/coinbot/coinbot/bot/internal/gradebook"
+	"github.com/coinbot/coinbot/bot/internal/id"
+)
+
+// A Class is stored as JSON.
+type Class struct {
+	ID         id.Class  `json:"id"`
+	Room       id.Room   `json:"room"`
+	Name       string    `json:"name"`
+	Zone       string    `json:"zone"` // an IANA name
+	Teacher    id.User   `json:"teacher"`
+	Assistants []id.User `json:"assistants,omitempty"`
+}
+
+// IsStaff reports whether user is the teacher or an assistant.
+func (c Class) IsStaff(user id.User) bool {
+	return user == c.Teacher || slices.Contains(c.Assistants, user)
+}
+
+// Location returns the zone in which the class's deadlines are typed.
+func (c Class) Location() *time.Location {
+	zone, err := LoadZone(c.Zone)
+	if err != nil {
+		return time.UTC // a name is checked before it is stored, and every deadline is echoed with its zone
+	}
+	return zone
+}
+
+// LoadZone finds an IANA time zone. It refuses abbreviations other than UTC,
+// which mean different zones in different countries or ignore summer time.
+func LoadZone(name string) (*time.Location, error) {
+	if strings.EqualFold(name, "UTC") {
+		return time.UTC, nil
+	}
+	if !strings.Contains(name, "/") {
+		return nil, fmt.Errorf("%q is not an area and a city", name)
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return time.LoadLocation(capitalize(name))
+	}
+	return zone, nil
+}
+
+func capitalize(name string) string {
+	letters := []byte(strings.ToLower(name))
+	for i, letter := range letters {
+		if 'a' <= letter && letter <= 'z' && (i == 0 || letters[i-1] == '/' || letters[i-1] == '_') {
+			letters[i] -= 'a' - 'A'
+		}
+	}
+	return string(letters)
+}
+
+// A Student is a line of the roster, an account that has done work, or both.
+type Student struct {
+	gradebook.Student         // with an empty Key if the account is not on the roster
+	User              id.User // empty until an account is linked
+	Code              Code    // empty once it has been used
+	// Dropped marks someone whom the latest roster no longer lists.
+	Dropped bool
+}
+
+// OnRoster reports whether the student has, or has had, a line of the roster.
+func (s Student) OnRoster() bool { return s.Key != "" }
+
+// A Subject names a student in an assignment's extensions and overrides.
+type Subject string
+
+// Subject returns the name under which to record something about s. A roster
+// line is preferred, so that it follows the student to another account.
+func (s Student) Subject() Subject { return s.Subjects()[0] }
+
+// Subjects returns every name under which something about s may be recorded.
+func (s Student) Subjects() []Subject {
+	account := Subject("user:" + s.User)
+	if !s.OnRoster() {
+		return []Subject{account}
+	}
+	return []Subject{Subject("roster:" + s.Key), account}
+}
+
+func lookup[V time.Time | Override](m map[Subject]V, s Student) (value V, ok bool) {
+	if len(m) == 0 {
+		return value, false
+	}
+	for _, subject := range s.Subjects() {
+		if value, ok = m[subject]; ok {
+			break
+		}
+	}
+	return value, ok
+}
+
+// A Code links an account to a line of the roster, once. It has 60 random bits.
+type Code string
+
+const codeLength = 12
+
+// NewCode returns a fresh code, grouped for reading: "ABCD-EFGH-JKLM".
+func NewCode() Code { return ReadCode(rand.Text()[:codeLength]) }
+
+// ReadCode normalises a code as typed. Codes hold no 0, 1 or 8, so those are
+// read as the letters that they look like.
+func ReadCode(typed string) Code {
+	var code []byte
+	for _, r := range strings.NewReplacer("0", "O", "1", "I", "8", "B").Replace(strings.ToUpper(typed)) {
+		if 'A' <= r && r <= 'Z' || '2' <= r && r <= '9' {
+			if len(code)%5 == 4 {
+				code = append(code, '-')
+			}
+			code = append(code, byte(r))
+		}
+	}
+	return Code(code)
+}
+
+// An Event is a line of a class's record of what staff did. It is stored as JSON.
+type Event struct {
+	At      time.Time `json:"at"`
+	By      id.User   `json:"by"`
+	ByName  string    `json:"by_name"`
+	Subject Subject   `json:"subject,omitempty"`
+	// Assignment is set if the event tells of a mark, and so is hidden from
+	// the student until that assignment's marks are out.
+	Assignment id.Assignment `json:"assignment,omitempty"`
+	What       string        `json:"what"`
+}

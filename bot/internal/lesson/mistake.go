@@ -1,0 +1,176 @@
+// Package lesson works out what there is to learn from a row: how the
+// strategies compare on it, and which answer each known mistake leads to.
+package lesson
+
+import (
+	"math"
+	"slices"
+
+	"github.com/coinbot/coinbot/engine"
+)
+
+// A Mistake is a wrong way of getting an answer. Its value is stored.
+type Mistake string
+
+// Mistakes that lead to a number.
+const (
+	Greedy          Mistake = "greedy"           // both take the larger end
+	Parity          Mistake = "parity"           // the larger of the odd and even sums
+	GreedyOpponent  Mistake = "greedy-opponent"  // best play, but against greedy
+	HelpfulOpponent Mistake = "helpful-opponent" // max where the recurrence has min
+	Margin          Mistake = "margin"           // the margin for the total
+	OtherTotal      Mistake = "other-total"      // player 2's total
+	Overflow        Mistake = "overflow"         // 32-bit arithmetic
+	WrongOpening    Mistake = "wrong-opening"    // the worse end first, then perfect play
+	LargestCoins    Mistake = "largest-coins"    // taking from anywhere, with no opponent
+	WholeRow        Mistake = "whole-row"        // the sum of all coins
+
+	// These answer a question about greedy or parity with something else.
+	Perfect       Mistake = "perfect"        // perfect play's total
+	GreedyOther   Mistake = "greedy-other"   // player 2's total when both are greedy
+	GreedyMargin  Mistake = "greedy-margin"  // the margin when both are greedy
+	SmallerParity Mistake = "smaller-parity" // the smaller of the odd and even sums
+	ParityGap     Mistake = "parity-gap"     // the difference of those sums
+)
+
+// Mistakes that lead to a verdict or a move.
+const (
+	FirstMoverWins Mistake = "first-mover-wins" // moving first is thought never to lose
+	LargerEnd      Mistake = "larger-end"
+)
+
+// AboutBestTotal lists the mistakes that people make when asked for player 1's
+// best total, the most telling first.
+var AboutBestTotal = []Mistake{
+	Greedy, Parity, GreedyOpponent, HelpfulOpponent, Margin, OtherTotal, Overflow, WrongOpening, LargestCoins, WholeRow,
+}
+
+// Values returns the numbers that the mistake leads to on a row that is not
+// empty: usually one, and none if it does not apply. It fails with
+// [engine.ErrTooLong] if finding out takes quadratic time.
+func (m Mistake) Values(row engine.Row) ([]int64, error) {
+	odd, even := row.ParitySums()
+	var value int64
+	switch m {
+	case Greedy:
+		value = greedyTotals(row).First
+	case GreedyOther:
+		value = greedyTotals(row).Second
+	case GreedyMargin:
+		value = greedyTotals(row).Margin()
+	case Parity:
+		value = max(odd, even)
+	case SmallerParity:
+		value = min(odd, even)
+	case ParityGap:
+		value = max(odd, even) - min(odd, even)
+	case Perfect:
+		value = engine.BestTotals(row).First
+	case OtherTotal:
+		value = engine.BestTotals(row).Second
+	case Margin:
+		margin := engine.BestTotals(row).Margin()
+		return slices.Compact([]int64{margin, max(margin, -margin)}), nil
+	case WrongOpening:
+		opening := engine.Solve(row).Opening
+		value = min(opening[engine.Left].First, opening[engine.Right].First)
+	case WholeRow:
+		value = odd + even
+	case LargestCoins:
+		coins := row.Coins()
+		slices.Sort(coins)
+		for _, c := range coins[len(coins)/2:] {
+			value += c
+		}
+	case GreedyOpponent:
+		return firstOf(engine.BestAgainstGreedy(row, engine.First))
+	case HelpfulOpponent:
+		return firstOf(engine.BestWithHelp(row, engine.First))
+	case Overflow:
+		return overflowed(row)
+	default:
+		return nil, nil
+	}
+	return []int64{value}, nil
+}
+
+func greedyTotals(row engine.Row) engine.Totals {
+	_, totals := engine.Play(row, engine.Greedy, engine.Greedy)
+	return totals
+}
+
+func firstOf(totals engine.Totals, err error) ([]int64, error) {
+	if err != nil {
+		return nil, err
+	}
+	return []int64{totals.First}, nil
+}
+
+// overflowed returns what 32-bit programs print: the right total cut to 32
+// bits, signed or not, and, where the row is short enough to try, the
+// recurrence run in wrapping arithmetic, whose comparisons go wrong too.
+func overflowed(row engine.Row) ([]int64, error) {
+	coins := make([]int32, row.Len())
+	var size int64
+	for i := range coins {
+		c := row.At(i)
+		coins[i], size = int32(c), size+max(c, -c)
+	}
+	if size <= math.MaxInt32 {
+		return nil, nil
+	}
+	best := engine.BestTotals(row).First
+	values := []int64{int64(int32(best)), int64(uint32(best))}
+	if len(coins) > engine.MaxQuadratic {
+		return values, nil
+	}
+
+	// Only stretches of the row's own parity are needed, two coins apart.
+	table, length := make([]int32, len(coins)+2), 2
+	if len(coins)%2 == 1 {
+		copy(table, coins)
+		length = 3
+	}
+	for ; length <= len(coins); length += 2 {
+		for i, right := range coins[length-1:] {
+			table[i] = max(coins[i]+min(table[i+2], table[i+1]), right+min(table[i+1], table[i]))
+		}
+	}
+	return append(values, int64(table[0])), nil
+}
+
+// Diagnose returns the mistakes that give exactly answer as player 1's best
+// total, and those that the row is too long to try.
+func Diagnose(row engine.Row, answer int64) (matches, untried []Mistake) {
+	for _, m := range AboutBestTotal {
+		switch values, err := m.Values(row); {
+		case err != nil:
+			untried = append(untried, m)
+		case slices.Contains(values, answer):
+			matches = append(matches, m)
+		}
+	}
+	return matches, untried
+}
+
+// Example returns a small row on which m, one of [AboutBestTotal], gives a
+// wrong best total, and that total.
+func (m Mistake) Example() (row engine.Row, wrong int64) {
+	coins := []int64{5, 10, 25, 10}
+	switch m {
+	case Parity:
+		coins = []int64{2, 1, 2, 3}
+	case GreedyOpponent:
+		coins = []int64{1, 1, 9, 2, 2}
+	case HelpfulOpponent, LargestCoins:
+		coins = []int64{1, 9, 2}
+	case Margin, OtherTotal:
+		coins = []int64{4, 5, 1, 3}
+	case Overflow:
+		coins = []int64{2_000_000_000, 1, 2_000_000_000, 1}
+	default:
+	}
+	row, _ = engine.NewRow(coins...) // these are within every limit
+	values, _ := m.Values(row)
+	return row, values[0]
+}

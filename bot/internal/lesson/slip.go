@@ -1,0 +1,57 @@
+package lesson
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/coinbot/coinbot/engine"
+)
+
+// A Slip is a move that was not a best one.
+type Slip struct {
+	engine.Judgement
+	From engine.Position // in which it was made
+}
+
+// Slips picks the slips out of a review of a game on row.
+func Slips(row engine.Row, review []engine.Judgement) []Slip {
+	var slips []Slip
+	p := engine.Start(row)
+	for _, move := range review {
+		if move.Cost() > 0 {
+			slips = append(slips, Slip{move, p})
+		}
+		p = p.Take(move.End)
+	}
+	return slips
+}
+
+// Costliest returns the slip that cost most, the earliest on a tie.
+func Costliest(slips []Slip) Slip {
+	return slices.MaxFunc(slips, func(a, b Slip) int { return cmp.Compare(a.Cost(), b.Cost()) })
+}
+
+// Decisive returns the last slip that changed who would win, if any did.
+func Decisive(slips []Slip) (Slip, bool) {
+	for _, s := range slices.Backward(slips) {
+		if s.Before.Verdict() != s.After.Verdict() {
+			return s, true
+		}
+	}
+	return Slip{}, false
+}
+
+// Number counts the move from 1.
+func (s Slip) Number() int { return s.From.Taken() + 1 }
+
+// Better returns the move that should have been made.
+func (s Slip) Better() engine.Move { return s.From.Peek(s.End.Other()) }
+
+// Uncovered returns the coin that the slip moved to the end of the row.
+func (s Slip) Uncovered() int64 { return s.From.Take(s.End).Peek(s.End).Coin }
+
+// Punishment returns the opponent's best reply.
+func (s Slip) Punishment() engine.Move {
+	after := s.From.Take(s.End)
+	return after.Peek(engine.Perfect(after))
+}

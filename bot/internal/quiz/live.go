@@ -1,0 +1,207 @@
+package quiz
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/id"
+)
+
+// The timing of a live quiz.
+const (
+	// Lease is how long one attempt at a public message keeps others off it.
+	// An attempt must give up sooner.
+	Lease = 12 * time.Second
+	// IdleLimit is how long a quiz waits for its host.
+	IdleLimit = 2 * time.Hour
+	// MaxTime is the most time that a question can have left.
+	MaxTime = time.Hour
+
+	grace       = time.Second      // for answers received in time to be committed
+	outage      = 5 * time.Second  // a close this late means that answers could not get in
+	pause       = 10 * time.Second // at a reveal
+	shortPause  = 3 * time.Second  // after a skip
+	maxFailures = 20               // in a row, about six minutes' worth
+)
+
+// The reasons for which a host's command is refused.
+var (
+	ErrOver    = errors.New("the quiz is over")
+	ErrBusy    = errors.New("a message is on its way")
+	ErrNotOpen = errors.New("no question is open")
+	ErrNoClock = errors.New("the question has no deadline")
+)
+
+// A Phase is where a live quiz stands.
+type Phase string
+
+// The phases. In Asking, Revealing and Ending a public message is owed.
+const (
+	Asking    Phase = "asking"
+	Open      Phase = "open"
+	Revealing Phase = "revealing"
+	Paused    Phase = "paused"
+	Ending    Phase = "ending"
+	Done      Phase = "done"
+)
+
+// A Live is a quiz run in a channel. It is stored as JSON. It sends nothing
+// itself: when Due comes, a caller uses [Live.Claim], sends the message that
+// is owed, and reports back with [Live.Sent] or [Live.Failed].
+type Live struct {
+	ID   id.Quiz `json:"id"`
+	Room id.Room `json:"room"`
+	Host id.User `json:"host"`
+	// Class is the one whose staff may run the quiz too. If Graded is set, it
+	// is that class's assignment for the marks.
+	Class     id.Class      `json:"class,omitempty"`
+	Graded    id.Assignment `json:"graded,omitempty"`
+	Questions []Question    `json:"questions"`
+	Time      time.Duration `json:"time,omitempty"`   // for each question; 0 is until the host closes it
+	Manual    bool          `json:"manual,omitempty"` // a reveal waits for the host
+	Started   time.Time     `json:"started"`
+
+	Phase   Phase     `json:"phase"`
+	Due     time.Time `json:"due,omitzero"`
+	Index   int       `json:"index"`            // of the current question
+	Scored  []int     `json:"scored,omitempty"` // the questions closed and not skipped
+	Stopped bool      `json:"stopped,omitempty"`
+	Ended   time.Time `json:"ended,omitzero"`
+	// Controls counts the host's commands, so that a doubled press acts once.
+	Controls int `json:"controls,omitempty"`
+
+	// These are about the current question.
+	Opened   time.Time     `json:"opened,omitzero"`
+	Deadline time.Time     `json:"deadline,omitzero"`
+	Grant    time.Duration `json:"grant,omitempty"`   // the time it gets once it is shown
+	Resumed  bool          `json:"resumed,omitempty"` // after an outage
+	Message  string        `json:"message,omitempty"` // the platform's reference
+
+	// Attempt numbers the claims, so that a late report changes nothing.
+	Attempt  int `json:"attempt"`
+	Failures int `json:"failures,omitempty"`
+}
+
+// Begin readies the first question.
+func (l *Live) Begin(now time.Time) {
+	l.Started = now
+	l.ask(0, now)
+}
+
+// Over reports whether the scores are final.
+func (l *Live) Over() bool { return l.Phase == Ending || l.Phase == Done }
+
+// Answerable reports whether the current question takes answers. It does from
+// just before it is sent, since a crash may hide that the sending worked.
+func (l *Live) Answerable() bool { return l.Phase == Asking || l.Phase == Open }
+
+// Counts reports whether the question at index has closed and is scored.
+func (l *Live) Counts(index int) bool { return slices.Contains(l.Scored, index) }
+
+// Claim moves the quiz on if it is due, and reports whether the caller now
+// owes its message. upSince is when the calling process started.
+func (l *Live) Claim(now, upSince time.Time) bool {
+	if l.Phase == Done || now.Before(l.Due) {
+		return false
+	}
+	switch {
+	case l.Phase == Open && l.Time > 0 && (l.Deadline.Before(upSince) || now.Sub(l.Due) > outage):
+		l.Resumed, l.Grant = true, l.Time
+		l.enter(Asking, now)
+	case l.Phase == Open:
+		l.Stopped = l.Time == 0 // the host has gone
+		l.close(true, now)
+	case l.Phase == Paused:
+		l.Stopped = l.Manual
+		l.advance(now)
+	}
+	l.Attempt++
+	l.Due = now.Add(Lease)
+	return true
+}
+
+// Sent records that the message of the given attempt, begun at began, is out.
+func (l *Live) Sent(attempt int, message string, began, now time.Time) {
+	if attempt != l.Attempt {
+		return
+	}
+	l.Failures = 0
+	switch l.Phase {
+	case Asking:
+		l.Phase, l.Message, l.Due = Open, message, now.Add(IdleLimit)
+		if l.Opened.IsZero() {
+			l.Opened = began
+		}
+		if l.Time > 0 {
+			l.Deadline = now.Add(l.Grant)
+			l.Due = l.Deadline.Add(grace)
+		}
+	case Revealing:
+		l.Phase, l.Due = Paused, now.Add(l.pause())
+	default:
+		l.finish(now)
+	}
+}
+
+// Failed records that an attempt failed. A permanent fault, or too many in a
+// row, ends the quiz with its results kept.
+func (l *Live) Failed(attempt int, permanent bool, now time.Time) {
+	if attempt != l.Attempt {
+		return
+	}
+	if l.Failures++; !permanent && l.Failures < maxFailures {
+		l.Due = now.Add(min(time.Duration(l.Failures)*2*time.Second, 30*time.Second))
+		return
+	}
+	if l.Phase == Asking && !l.Opened.IsZero() {
+		l.close(true, now)
+	}
+	l.finish(now)
+}
+
+func (l *Live) pause() time.Duration {
+	switch {
+	case l.Stopped:
+		return 0
+	case l.Manual && l.Index < len(l.Questions)-1:
+		return IdleLimit
+	case l.Counts(l.Index):
+		return pause
+	}
+	return shortPause
+}
+
+func (l *Live) enter(phase Phase, now time.Time) {
+	l.Phase, l.Due, l.Deadline = phase, now, time.Time{}
+	l.Attempt++
+}
+
+func (l *Live) ask(index int, now time.Time) {
+	l.Index, l.Grant = index, l.Time
+	l.Opened, l.Resumed, l.Message = time.Time{}, false, ""
+	l.enter(Asking, now)
+}
+
+func (l *Live) close(scored bool, now time.Time) {
+	if scored {
+		l.Scored = append(l.Scored, l.Index)
+	}
+	l.enter(Revealing, now)
+}
+
+func (l *Live) advance(now time.Time) {
+	if !l.Stopped && l.Index < len(l.Questions)-1 {
+		l.ask(l.Index+1, now)
+		return
+	}
+	l.Message, l.Ended = "", now
+	l.enter(Ending, now)
+}
+
+func (l *Live) finish(now time.Time) {
+	if l.Ended.IsZero() {
+		l.Ended = now
+	}
+	l.enter(Done, time.Time{})
+}
