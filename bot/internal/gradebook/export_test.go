@@ -1,0 +1,129 @@
+package gradebook
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var homework = []Assignment{{"hw1", 10}, {"hw2", 5}}
+
+// marked gives the two students of file a mark of each kind between them.
+func marked(t *testing.T, file string) []Entry {
+	t.Helper()
+	students := mustRead(t, file).Students
+	return []Entry{{students[0], []Mark{Score(7.499), Score(0)}}, {students[1], []Mark{{}, Excused()}}}
+}
+
+func TestExport(t *testing.T) {
+	for name, tc := range map[string]struct {
+		format  Format
+		entries []Entry
+		want    string
+		notes   []string // a part of each
+	}{
+		"plain": {Plain, marked(t, moodleExport), `
+Name,ID,hw1 (out of 10),hw2 (out of 5),Total (out of 15)
+Zoë Núñez,00731,7.5,0,7.5
+Ben Okafor,Ben@example.edu,,excused,
+`, []string{"not a mark of 0"}},
+		"plain, by account": {Plain, []Entry{{Student{Key: "slack/T1/U1", Name: "=1+1"}, []Mark{Score(0.1), Score(0.2)}}}, `
+Name,ID,hw1 (out of 10),hw2 (out of 5),Total (out of 15)
+'=1+1,slack/T1/U1,0.1,0.2,0.3
+`, []string{"not a mark of 0"}},
+		"Canvas": {Canvas, marked(t, canvasExport), `
+Student,ID,SIS User ID,SIS Login ID,Section,hw1,hw2
+Points Possible,,,,,10,5
+"Núñez, Zoë",4107,00731,znunez,CS101 A,7.5,0
+"Okafor, Ben",4115,,bokafor,CS101 A and Lab 2,,EX
+`, []string{"Import"}},
+		"Canvas, from another roster": {Canvas, marked(t, moodleExport), `
+Student,ID,SIS User ID,SIS Login ID,Section,hw1,hw2
+Points Possible,,,,,10,5
+Zoë Núñez,,00731,,,7.5,0
+`, []string{"Import", "not from Canvas", `left out "Ben Okafor"`}},
+		"Moodle": {Moodle, marked(t, moodleExport), `
+Name,Email address,hw1,hw2
+Zoë Núñez,zoe@example.edu,7.5,0
+Ben Okafor,Ben@example.edu,-,-
+`, []string{`"Email address" to "useremail"`, "Excluded"}},
+		"Moodle, with a shared address": {Moodle, marked(t, "Name,ID,Email\nAna,01,home@x\nBen,,Home@x"), `
+Name,ID number,hw1,hw2
+Ana,01,7.5,0
+`, []string{`"ID number" to "useridnumber"`, `left out "Ben"`}},
+		"Moodle, above its limit": {Moodle, []Entry{{Student{Name: "Ana", Login: "ana"}, []Mark{Score(100.5), {}}}}, `
+Name,Username,hw1,hw2
+Ana,ana,100.5,-
+`, []string{`"Username" to "username"`, "above 100"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			file, notes, err := Export(tc.format, homework, tc.entries)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := "\uFEFF" + strings.ReplaceAll(tc.want[1:], "\n", "\r\n")
+			if diff := cmp.Diff(want, string(file)); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+			if !slices.EqualFunc(notes, tc.notes, strings.Contains) {
+				t.Errorf("notes = %q, want ones with %q", notes, tc.notes)
+			}
+		})
+	}
+}
+
+func TestExportSaysWhatIsMissing(t *testing.T) {
+	accounts := []Entry{{Student: Student{Key: "slack/T1/U1", Name: "ana"}}}
+	for format, want := range map[Format]string{Canvas: "from Canvas", Moodle: "from Moodle", "excel": "plain, canvas or moodle"} {
+		if _, _, err := Export(format, nil, accounts); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got error %v, want one with %q", format, err, want)
+		}
+	}
+}
+
+func TestNamesThatCanvasWouldMisread(t *testing.T) {
+	entries := []Entry{{Student{Name: "Ana", CanvasID: "1"}, []Mark{{}}}}
+	for name, want := range map[string]string{
+		"My Final Score": "My Final-Score",
+		"Section":        "Section marks",
+		"Quiz (2)":       "Quiz (2) marks",
+		"Final exam":     "Final exam",
+	} {
+		file, notes, _ := Export(Canvas, []Assignment{{name, 1}}, entries)
+		if !strings.Contains(string(file), ",Section,"+want+"\r\n") {
+			t.Errorf("%q is not headed %q in %q", name, want, file)
+		}
+		if told := strings.Contains(strings.Join(notes, " "), "renamed"); told != (name != want) {
+			t.Errorf("%q: notes = %q", name, notes)
+		}
+	}
+}
+
+func BenchmarkExport(b *testing.B) {
+	roster, err := ReadRoster([]byte(classOf(MaxStudents)))
+	if err != nil {
+		b.Fatal(err)
+	}
+	var assignments []Assignment
+	var marks []Mark
+	for i := range 30 {
+		assignments = append(assignments, Assignment{fmt.Sprint("hw", i), 10})
+		marks = append(marks, Score(float64(i)/4))
+	}
+	var entries []Entry
+	for _, s := range roster.Students {
+		entries = append(entries, Entry{s, marks})
+	}
+	for _, format := range []Format{Plain, Canvas, Moodle} {
+		b.Run(string(format), func(b *testing.B) {
+			for b.Loop() {
+				if _, _, err := Export(format, assignments, entries); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,156 @@
+package gradebook
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/coinbot/coinbot/engine"
+)
+
+// MaxStudents is the length of the longest class list.
+const MaxStudents = 5000
+
+// A Roster is a class list as it was understood from a file.
+type Roster struct {
+	// Students are in the file's order. Each has a name and a Key of their own.
+	Students []Student
+	// Source is the system that exported the file, or Plain for any other.
+	Source Format
+	// Notes say what was assumed in reading it.
+	Notes []string
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// ReadRoster reads a gradebook exported from Canvas or Moodle, or any CSV or
+// TSV file with headings for names and ids. It returns at least one student, or
+// an error that names the line, the cause and the fix.
+func ReadRoster(data []byte) (Roster, error) {
+	text, err := engine.DecodeText(data)
+	if err != nil {
+		return Roster{}, err
+	}
+	text = lineEnds.Replace(text)
+	h, err := findHeader(text)
+	if err != nil {
+		return Roster{}, err
+	}
+	reader := rosterReader{header: h, seen: map[Key]sighting{}}
+	for r, err := range records(text, h.separator) {
+		if err == nil && r.line > h.line {
+			err = reader.add(r)
+		}
+		if err != nil {
+			return Roster{}, err
+		}
+	}
+	if len(reader.students) == 0 {
+		return Roster{}, faultf("There are no students below the headings on line %d. Add a line for each student.", h.line)
+	}
+	return Roster{Students: reader.students, Source: h.source, Notes: reader.notes()}, nil
+}
+
+// A rosterReader gathers students from the rows below a header.
+type rosterReader struct {
+	header
+	students    []Student
+	seen        map[Key]sighting
+	repeats     []string // line numbers
+	testStudent bool
+}
+
+// A sighting is where a key first appeared, and whose it was.
+type sighting struct {
+	line int
+	name string
+}
+
+func (rr *rosterReader) add(r record) error {
+	if isPointsRow(r) || slices.Equal(r.cells, rr.cells) { // lists pasted together repeat their headings
+		return nil
+	}
+	s, err := rr.student(r)
+	keys := s.keys()
+	switch {
+	case err != nil:
+		return err
+	case s.Name == "" && len(keys) == 0:
+		return nil
+	case rr.isTestStudent(s):
+		rr.testStudent = true
+		return nil
+	case s.Name == "":
+		return faultf("Line %d has no name for %s. Add the name, or delete the line.", r.line, quoted(s.ID()))
+	case len(keys) == 0:
+		return faultf("Line %d has no id for %s. Add one, or delete the line.", r.line, quoted(s.Name))
+	}
+
+	s.Key = keys[0]
+	switch first, repeated := rr.seen[s.Key]; {
+	case repeated && sameName(first.name, s.Name):
+		rr.repeats = append(rr.repeats, strconv.Itoa(r.line))
+	case repeated:
+		_, id, _ := strings.Cut(string(s.Key), ":")
+		return faultf("Line %d gives %s the id %s, which line %d gives to %s. Give each student an id of their own.", r.line, quoted(s.Name), id, first.line, quoted(first.name))
+	case len(rr.students) == MaxStudents:
+		return faultf("Line %d is past the limit of 5,000 students. Split the list between classes.", r.line)
+	default:
+		rr.seen[s.Key] = sighting{r.line, s.Name}
+		rr.students = append(rr.students, s)
+	}
+	return nil
+}
+
+func (rr *rosterReader) notes() []string {
+	var notes []string
+	if rr.source == Plain {
+		notes = append(notes, fmt.Sprintf("I took names from %s, and ids from %s.", rr.describe(nameFields), rr.describe(idFields)))
+	}
+	if rr.testStudent {
+		notes = append(notes, "I left out Canvas's Test Student.")
+	}
+	if len(rr.repeats) > 0 {
+		notes = append(notes, fmt.Sprintf("I skipped each line that repeats a student: %s.", listed(rr.repeats)))
+	}
+	return notes
+}
+
+// KeepKeys gives each student who shares any id with one of previous that
+// student's Key. A key is made from one id, so without this a student would
+// become a stranger when that id is corrected, or the file comes from elsewhere.
+func (r *Roster) KeepKeys(previous []Student) {
+	owners, reserved := map[Key][]Key{}, map[Key]bool{}
+	for _, s := range previous {
+		reserved[s.Key] = true
+		for _, id := range s.keys() {
+			owners[id] = append(owners[id], s.Key)
+		}
+	}
+
+	// Everyone's first id is tried before anyone's second, so that a shared
+	// email address cannot take a key from the owner of the student number.
+	inherited, claimed := map[int]bool{}, map[Key]bool{}
+	for rank := range idFields {
+		for i, s := range r.Students {
+			ids := s.keys()
+			if inherited[i] || rank >= len(ids) {
+				continue
+			}
+			if old := owners[ids[rank]]; len(old) == 1 && !claimed[old[0]] {
+				r.Students[i].Key, inherited[i], claimed[old[0]] = old[0], true, true
+			}
+		}
+	}
+
+	// A newcomer must not get the key, and so the marks, of someone else.
+	for i := range r.Students {
+		if key := &r.Students[i].Key; !inherited[i] {
+			for reserved[*key] {
+				*key += "+"
+			}
+			reserved[*key] = true
+		}
+	}
+}

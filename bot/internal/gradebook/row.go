@@ -1,0 +1,89 @@
+package gradebook
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const maxCellLength = 255
+
+var (
+	// A spreadsheet saves a long number as it shows it: 1.23457E+11.
+	roundedID = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
+	// These keep leading zeros in a spreadsheet, or come from a column of
+	// decimals: ="007", '007 and 7.0.
+	wrappedID = regexp.MustCompile(`^(?:="(.*)"|'(\d+)|(\d+)[.,]00?)$`)
+	missingID = regexp.MustCompile(`(?i)^(-+|–|—|\?+|#?n/a|null|tb[ad])$`)
+	// Canvas translates its test student's name, but their login is always a hash.
+	testLogin = regexp.MustCompile(`^[0-9a-f]{40}$`)
+)
+
+// student reads a row below the header. The Student has no Key yet, and is
+// zero if the row says nothing of anyone, like Canvas's posting policies.
+func (h header) student(r record) (Student, error) {
+	if extra := r.cells[min(len(h.cells), len(r.cells)):]; cmp.Or(extra...) != "" {
+		return Student{}, faultf("Line %d has more cells than there are headings on line %d. Put quotation marks around a name that contains %q, or add the missing heading.", r.line, h.line, string(h.separator))
+	}
+	var cells [section + 1]string
+	for f := range section + 1 {
+		i, ok := h.columns[f]
+		if !ok || i >= len(r.cells) {
+			continue
+		}
+		cell := r.cells[i]
+		if utf8.RuneCountInString(cell) > maxCellLength {
+			return Student{}, faultf("Line %d has more than %d characters under %s. Shorten that cell.", r.line, maxCellLength, quoted(h.cells[i]))
+		}
+		if slices.Contains(idFields, f) {
+			cell = unwrapID(cell)
+			if roundedID.MatchString(cell) {
+				return Student{}, faultf("Line %d has the id %s, which a spreadsheet has rounded. Download the list again and upload it unopened, or format the column as text and enter the ids again.", r.line, cell)
+			}
+		}
+		cells[f] = cell
+	}
+	return Student{
+		Name:     h.name(cells[fullName], cells[firstName], cells[lastName]),
+		Number:   cells[number],
+		Login:    cells[login],
+		Email:    cells[email],
+		CanvasID: cells[canvasID],
+		Section:  cells[section],
+	}, nil
+}
+
+func unwrapID(cell string) string {
+	if missingID.MatchString(cell) {
+		return ""
+	}
+	return wrappedID.ReplaceAllString(cell, "$1$2$3")
+}
+
+// name joins the parts of a name. Beside one part, a column headed just "Name"
+// is the other: the last name in German and French, the first in Spanish.
+func (h header) name(full, first, last string) string {
+	switch {
+	case first != "" && last != "" && h.source == Canvas:
+		return last + ", " + first
+	case first != "" && last != "":
+		return first + " " + last
+	case strings.Contains(full, " ") && hasWords(full, first+last):
+		return full
+	default:
+		return strings.TrimSpace(first + " " + full + " " + last)
+	}
+}
+
+// hasWords reports whether text has every word of part.
+func hasWords(text, part string) bool {
+	all := words(text)
+	return !slices.ContainsFunc(words(part), func(word string) bool { return !slices.Contains(all, word) })
+}
+
+// isTestStudent recognises the account that Canvas adds for its Student View.
+func (h header) isTestStudent(s Student) bool {
+	return h.source == Canvas && s.Number == "" && (sameName(s.Name, "Test Student") || testLogin.MatchString(s.Login))
+}

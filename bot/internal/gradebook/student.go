@@ -1,0 +1,113 @@
+// Package gradebook reads class lists, and writes marks in the files that
+// Canvas and Moodle import. Its errors and notes are whole sentences, fit to
+// show to a teacher.
+package gradebook
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Key identifies a student within a class, from one upload to the next.
+type Key string
+
+// A Student is one line of a class list, with its cells as they were written.
+// Someone who is on no list needs only a Key and a Name.
+type Student struct {
+	Key  Key    `json:"key"`
+	Name string `json:"name"`
+	// Number is the institution's id: Canvas's "SIS User ID", Moodle's "ID number".
+	Number string `json:"number,omitempty"`
+	// Login is Canvas's "SIS Login ID", or Moodle's "Username".
+	Login    string `json:"login,omitempty"`
+	Email    string `json:"email,omitempty"`
+	CanvasID string `json:"canvas_id,omitempty"`
+	Section  string `json:"section,omitempty"`
+}
+
+// ID returns the id that staff are likeliest to know the student by.
+func (s Student) ID() string {
+	return cmp.Or(s.Number, s.Login, s.Email, s.CanvasID, string(s.Key))
+}
+
+// Matches reports whether typed is one of the student's ids or their whole
+// name, in any case and word order, with or without accents. Names are not
+// unique, so several students may match.
+func (s Student) Matches(typed string) bool {
+	id := plainID(strings.TrimSpace(typed))
+	if id == "" {
+		return false
+	}
+	isID := func(own string) bool { return plainID(own) == id }
+	return slices.ContainsFunc([]string{s.ID(), s.Login, s.Email, s.CanvasID}, isID) || sameName(s.Name, typed)
+}
+
+// keys returns every key that the student could go by, the most lasting first.
+func (s Student) keys() []Key {
+	var keys []Key
+	for _, id := range []struct{ kind, value string }{
+		{"canvas", s.CanvasID}, {"id", s.Number}, {"login", s.Login}, {"email", s.Email},
+	} {
+		if id.value != "" {
+			keys = append(keys, Key(id.kind+":"+plainID(id.value)))
+		}
+	}
+	return keys
+}
+
+// plainID drops what does not tell ids apart: case, and the leading zeros that
+// a spreadsheet strips from a number when it saves the file.
+func plainID(id string) string {
+	if id != "" && strings.Trim(id, "0123456789") == "" {
+		return cmp.Or(strings.TrimLeft(id, "0"), "0")
+	}
+	return strings.ToLower(id)
+}
+
+func sameName(a, b string) bool {
+	x, y := words(a), words(b)
+	slices.Sort(x)
+	slices.Sort(y)
+	return a == b || len(x) > 0 && slices.Equal(x, y)
+}
+
+// words splits text into lower-case words, without accents or punctuation.
+func words(text string) []string {
+	unaccented := strings.Map(func(r rune) rune {
+		if '\u0300' <= r && r <= '\u036f' { // other scripts' marks are part of the spelling
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
+	return strings.FieldsFunc(norm.NFC.String(unaccented), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit)
+	})
+}
+
+// A sentenceError is written for a teacher, so it has a capital and a full stop.
+type sentenceError string
+
+func (e sentenceError) Error() string { return string(e) }
+
+func faultf(format string, args ...any) error { return sentenceError(fmt.Sprintf(format, args...)) }
+
+// listed joins items for a sentence, and names only the first few.
+func listed(items []string) string {
+	const most = 4
+	switch n := len(items); {
+	case n > most:
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most-1], ", "), n-most+1)
+	case n > 1:
+		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
+	default:
+		return strings.Join(items, "")
+	}
+}
+
+// quoted differs from %q in leaving a person's text unescaped.
+func quoted(text string) string { return `"` + text + `"` }
