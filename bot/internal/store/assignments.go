@@ -1,0 +1,137 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+
+	"github.com/coinbot/coinbot/bot/internal/class"
+	"github.com/coinbot/coinbot/bot/internal/id"
+)
+
+// ErrNameTaken reports that the class has an assignment of that name.
+var ErrNameTaken = errors.New("the name is taken")
+
+// CreateAssignment stores a new assignment and guards its shared rows.
+// It fails with [ErrNameTaken].
+func (s *Store) CreateAssignment(ctx context.Context, server id.Server, a *class.Assignment, event class.Event) error {
+	return s.write(ctx, func(t *tx) error {
+		record(t, a.Class, event)
+		return createAssignment(t, server, a)
+	})
+}
+
+func createAssignment(t *tx, server id.Server, a *class.Assignment) error {
+	if t.exec(`INSERT INTO assignments (id, class, name, created, ends, state) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`,
+		a.ID, a.Class, strings.ToLower(a.Name), a.Created.UnixMilli(), a.Ends().UnixMilli(), asJSON(a)) == 0 {
+		return ErrNameTaken
+	}
+	guard(t, server, a.ID, a.Shared...)
+	return nil
+}
+
+// Assignments returns a class's assignments, oldest first.
+func (s *Store) Assignments(ctx context.Context, classID id.Class) ([]*class.Assignment, error) {
+	return list(ctx, s, state[*class.Assignment], `SELECT state FROM assignments WHERE class = $1 ORDER BY created, name`, classID)
+}
+
+// UpdateAssignment applies change to an assignment, records the event, and
+// returns the result. If the change is about a student, their account becomes
+// a member, so that it is exported even with no work.
+func (s *Store) UpdateAssignment(ctx context.Context, assignment id.Assignment, about class.Student, event class.Event, change func(*class.Assignment)) (a *class.Assignment, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		var found bool
+		if a, found = lockAssignment(t, assignment, t.forUpdate); !found {
+			return ErrNotFound
+		}
+		change(a)
+		saveAssignment(t, a)
+		record(t, a.Class, event)
+		if about.User != "" {
+			enrol(t, a.Class, about.User, about.Name)
+		}
+		return nil
+	})
+	return a, err
+}
+
+// DeleteAssignment deletes an assignment with its papers, and records the event.
+func (s *Store) DeleteAssignment(ctx context.Context, a *class.Assignment, event class.Event) error {
+	return s.write(ctx, func(t *tx) error {
+		t.exec(`DELETE FROM guards WHERE source = $1`, a.ID)
+		t.exec(`DELETE FROM quizzes WHERE graded = $1`, a.ID)
+		t.exec(`DELETE FROM assignments WHERE id = $1`, a.ID)
+		record(t, a.Class, event)
+		return nil
+	})
+}
+
+func lockAssignment(t *tx, assignment id.Assignment, lock string) (*class.Assignment, bool) {
+	return one(t, state[*class.Assignment], `SELECT state FROM assignments WHERE id = $1`+lock, assignment)
+}
+
+func saveAssignment(t *tx, a *class.Assignment) {
+	t.exec(`UPDATE assignments SET ends = $2, state = $3 WHERE id = $1`, a.ID, a.Ends().UnixMilli(), asJSON(a))
+}
+
+const selectPaper = `SELECT state FROM papers WHERE assignment = $1 AND person = $2`
+
+// Paper returns user's paper for an assignment.
+func (s *Store) Paper(ctx context.Context, assignment id.Assignment, user id.User) (class.Paper, error) {
+	return get(ctx, s, state[class.Paper], selectPaper, assignment, user)
+}
+
+// CreatePaper stores a paper and guards its rows, unless the account has one
+// already. It returns the one that stands.
+func (s *Store) CreatePaper(ctx context.Context, server id.Server, a *class.Assignment, dealt class.Submission) (p class.Paper, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		if createPaper(t, a, dealt) {
+			guard(t, server, a.ID, dealt.Paper.Own...)
+		}
+		p, _ = one(t, state[class.Paper], selectPaper, a.ID, dealt.User)
+		return nil
+	})
+	return p, err
+}
+
+func createPaper(t *tx, a *class.Assignment, s class.Submission) (created bool) {
+	enrol(t, a.Class, s.User, s.Name)
+	return t.exec(`INSERT INTO papers (assignment, person, answered, correct, state) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+		a.ID, s.User, s.Paper.Work.Answered, s.Paper.Work.Right, asJSON(&s.Paper)) == 1
+}
+
+// UpdatePaper applies change to user's paper and returns the result. The
+// assignment that change sees cannot be closed until the paper is stored.
+func (s *Store) UpdatePaper(ctx context.Context, assignment id.Assignment, user id.User, change func(*class.Assignment, *class.Paper) error) (p class.Paper, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		a, _ := lockAssignment(t, assignment, t.forShare)
+		var found bool
+		if p, found = one(t, state[class.Paper], selectPaper+t.forUpdate, assignment, user); !found {
+			return ErrNotFound
+		}
+		if err := change(a, &p); err != nil {
+			return err
+		}
+		t.exec(`UPDATE papers SET answered = $3, correct = $4, state = $5 WHERE assignment = $1 AND person = $2`,
+			assignment, user, p.Work.Answered, p.Work.Right, asJSON(&p))
+		return nil
+	})
+	return p, err
+}
+
+// Work returns what each account has done of an assignment.
+func (s *Store) Work(ctx context.Context, assignment id.Assignment) (map[id.User]class.Work, error) {
+	work := map[id.User]class.Work{}
+	err := s.db.read(ctx, func(t *tx) error {
+		var user string
+		var answered, right int64
+		t.each(func(rows *sql.Rows) error {
+			err := rows.Scan(&user, &answered, &right)
+			work[id.User(user)] = class.Work{Answered: class.Mask(answered), Right: class.Mask(right)}
+			return err
+		}, `SELECT person, answered, correct FROM papers WHERE assignment = $1`, assignment)
+		return nil
+	})
+	return work, err
+}

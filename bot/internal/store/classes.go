@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"strings"
+
+	"github.com/coinbot/coinbot/bot/internal/class"
+	"github.com/coinbot/coinbot/bot/internal/id"
+)
+
+// CreateClass stores a new class, and shares with it those of its teacher's
+// sets that belong to no class. It returns their number. It fails with
+// [ErrConflict] if the room has a class or the server has one of that name.
+func (s *Store) CreateClass(ctx context.Context, c class.Class) (sets int, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		if t.exec(`INSERT INTO classes (id, server, channel, name, state) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING`,
+			c.ID, c.Room.Server, c.Room.Channel, strings.ToLower(c.Name), asJSON(&c)) == 0 {
+			return ErrConflict
+		}
+		sets = int(t.exec(`UPDATE question_sets SET class = $1 WHERE server = $2 AND author = $3 AND class = ''`, c.ID, c.Room.Server, c.Teacher))
+		return nil
+	})
+	return sets, err
+}
+
+// Classes returns a server's classes, by name.
+func (s *Store) Classes(ctx context.Context, server id.Server) ([]class.Class, error) {
+	return list(ctx, s, state[class.Class], `SELECT state FROM classes WHERE server = $1 ORDER BY name`, server)
+}
+
+// Memberships returns the classes of a server that user has joined or done work in.
+func (s *Store) Memberships(ctx context.Context, server id.Server, user id.User) ([]id.Class, error) {
+	return list(ctx, s, column[id.Class], `SELECT c.id FROM members m JOIN classes c ON c.id = m.class WHERE m.person = $1 AND c.server = $2`, user, server)
+}
+
+// UpdateClass applies change to a class and records the event, or does neither.
+func (s *Store) UpdateClass(ctx context.Context, classID id.Class, event class.Event, change func(*class.Class) error) error {
+	return s.write(ctx, func(t *tx) error {
+		c, found := lockClass(t, classID)
+		if !found {
+			return ErrNotFound
+		}
+		if err := change(&c); err != nil {
+			return err
+		}
+		t.exec(`UPDATE classes SET state = $2 WHERE id = $1`, classID, asJSON(&c))
+		record(t, classID, event)
+		return nil
+	})
+}
+
+// lockClass also serves to make changes to the class's roster take turns.
+func lockClass(t *tx, classID id.Class) (class.Class, bool) {
+	return one(t, state[class.Class], `SELECT state FROM classes WHERE id = $1`+t.forUpdate, classID)
+}
+
+// DeleteClass deletes a class with its roster, assignments, graded quizzes,
+// marks and record. Its sets stay with their authors.
+func (s *Store) DeleteClass(ctx context.Context, classID id.Class) error {
+	const assignments = `(SELECT id FROM assignments WHERE class = $1)`
+	return s.write(ctx, func(t *tx) error {
+		t.exec(`DELETE FROM guards WHERE source IN `+assignments+` OR source IN (SELECT id FROM quizzes WHERE graded IN `+assignments+`)`, classID)
+		t.exec(`DELETE FROM quizzes WHERE graded IN `+assignments, classID)
+		t.exec(`UPDATE question_sets SET class = '' WHERE class = $1`, classID)
+		t.exec(`DELETE FROM classes WHERE id = $1`, classID)
+		return nil
+	})
+}
+
+func record(t *tx, classID id.Class, e class.Event) {
+	t.exec(`INSERT INTO events (class, at, subject, state) VALUES ($1, $2, $3, $4)`, classID, e.At.UnixMilli(), e.Subject, asJSON(&e))
+}
+
+// Events returns the record of what a class's staff did, oldest first.
+func (s *Store) Events(ctx context.Context, classID id.Class) ([]class.Event, error) {
+	return list(ctx, s, state[class.Event], `SELECT state FROM events WHERE class = $1 ORDER BY at`, classID)
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/game"
+	"github.com/coinbot/coinbot/bot/internal/id"
+)
+
+// A Snapshot is the open games of a room at some version. The zero value is
+// that of a room in which nobody has played.
+type Snapshot struct {
+	Version int64
+	Games   []game.Game
+}
+
+// Refresh returns the room's current snapshot, which is known itself if that
+// is still current.
+func (s *Store) Refresh(ctx context.Context, room id.Room, known Snapshot) (current Snapshot, err error) {
+	err = s.db.read(ctx, func(t *tx) error {
+		// The version is read first. Games newer than it make the next save
+		// conflict, whereas older ones would be saved over a change.
+		current.Version, _ = one(t, column[int64], `SELECT version FROM rooms WHERE server = $1 AND channel = $2`, room.Server, room.Channel)
+		current.Games = known.Games
+		if current.Version != known.Version {
+			current.Games = all(t, state[game.Game], `SELECT state FROM open_games WHERE server = $1 AND channel = $2`, room.Server, room.Channel)
+		}
+		return nil
+	})
+	return current, err
+}
+
+// SaveGame stores g and moves the room from version to the next one, or fails
+// with [ErrConflict] if the room is no longer at version. An open game is
+// filed under due; a closed one is archived with its results.
+func (s *Store) SaveGame(ctx context.Context, room id.Room, version int64, g game.Game, due time.Time) error {
+	results := g.Results()
+	return s.write(ctx, func(t *tx) error {
+		if t.exec(`INSERT INTO rooms (server, channel, version) VALUES ($1, $2, 1)
+			ON CONFLICT (server, channel) DO UPDATE SET version = rooms.version + 1 WHERE rooms.version = $3`,
+			room.Server, room.Channel, version) == 0 {
+			return ErrConflict
+		}
+		if g.Open() {
+			t.exec(`INSERT INTO open_games (server, channel, id, player1, player2, due, state) VALUES ($1, $2, $3, $4, $5, $6, $7)
+				ON CONFLICT (server, channel, id) DO UPDATE SET player1 = $4, player2 = $5, due = $6, state = $7`,
+				room.Server, room.Channel, g.ID, g.Seats[0], g.Seats[1], deadline(due), asJSON(&g))
+			return nil
+		}
+		t.exec(`DELETE FROM open_games WHERE server = $1 AND channel = $2 AND id = $3`, room.Server, room.Channel, g.ID)
+		// A rematch that was turned down may be offered again, under the same id.
+		t.exec(`INSERT INTO closed_games (server, channel, id, player1, player2, ended, state) VALUES ($1, $2, $3, $4, $5, $6, $7)
+			ON CONFLICT (server, id) DO UPDATE SET player1 = $4, player2 = $5, ended = $6, state = $7`,
+			room.Server, room.Channel, g.ID, g.Seats[0], g.Seats[1], g.Since.UnixMilli(), asJSON(&g))
+		for _, r := range results {
+			t.exec(`INSERT INTO results (server, person, game, opponent, level, wins, draws, losses, moves, best_moves, ended)
+				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+				room.Server, r.User, g.ID, r.Opponent, r.Level, r.Wins, r.Draws, r.Losses, r.Moves, r.BestMoves, g.Since.UnixMilli())
+		}
+		return nil
+	})
+}
+
+// ClosedGame returns a closed game of the room.
+func (s *Store) ClosedGame(ctx context.Context, room id.Room, gameID id.Game) (game.Game, error) {
+	return get(ctx, s, state[game.Game], `SELECT state FROM closed_games WHERE server = $1 AND id = $2 AND channel = $3`,
+		room.Server, gameID, room.Channel)
+}
+
+// LastGame returns the latest game in the server that user won, drew or lost.
+func (s *Store) LastGame(ctx context.Context, server id.Server, user id.User) (game.Game, error) {
+	return get(ctx, s, state[game.Game], `SELECT g.state FROM results r JOIN closed_games g ON g.server = r.server AND g.id = r.game
+		WHERE r.server = $1 AND r.person = $2 ORDER BY r.ended DESC LIMIT 1`, server, user)
+}
+
+// CountOpenGames returns the number of open games and challenges in all servers.
+func (s *Store) CountOpenGames(ctx context.Context) (int, error) {
+	return get(ctx, s, column[int], `SELECT count(*) FROM open_games`)
+}
+
+// Results returns user's record against each opponent, the most played first.
+func (s *Store) Results(ctx context.Context, server id.Server, user id.User) ([]game.Result, error) {
+	return list(ctx, s, func(r *game.Result) []any {
+		return []any{&r.User, &r.Opponent, &r.Level, &r.Wins, &r.Draws, &r.Losses, &r.Moves, &r.BestMoves}
+	}, `SELECT person, opponent, level, sum(wins), sum(draws), sum(losses), sum(moves), sum(best_moves) FROM results
+		WHERE server = $1 AND person = $2 GROUP BY person, opponent, level ORDER BY count(*) DESC, opponent, level`, server, user)
+}
+
+// A Standing is a line of a server's table.
+type Standing struct {
+	User        id.User
+	People, Bot game.Record // without moves
+}
+
+// Standings returns the top of a server's table: by wins against people, then
+// wins against the bot, then fewest losses.
+func (s *Store) Standings(ctx context.Context, server id.Server, limit int) ([]Standing, error) {
+	return list(ctx, s, func(r *Standing) []any {
+		return []any{&r.User, &r.People.Wins, &r.People.Draws, &r.People.Losses, &r.Bot.Wins, &r.Bot.Draws, &r.Bot.Losses}
+	}, `SELECT person,
+			sum(wins * human), sum(draws * human), sum(losses * human),
+			sum(wins * (1 - human)), sum(draws * (1 - human)), sum(losses * (1 - human))
+		FROM (SELECT person, wins, draws, losses, CASE level WHEN '' THEN 1 ELSE 0 END AS human FROM results WHERE server = $1) r
+		GROUP BY person ORDER BY 2 DESC, 5 DESC, sum(losses), person LIMIT $2`, server, limit)
+}

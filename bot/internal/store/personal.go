@@ -1,0 +1,57 @@
+package store
+
+import (
+	"context"
+
+	"github.com/coinbot/coinbot/bot/internal/game"
+	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/quiz"
+)
+
+// Personal is what a server holds about a person, beyond their results,
+// practice, sets and classes, which have methods of their own.
+type Personal struct {
+	Games        []game.Game
+	Quizzes      []*quiz.Live // hosted or answered
+	Rows         []string
+	JoinAttempts int
+}
+
+const playedBy = ` WHERE server = $1 AND (player1 = $2 OR player2 = $2)`
+
+// Personal returns what the server holds about user.
+func (s *Store) Personal(ctx context.Context, server id.Server, user id.User) (p Personal, err error) {
+	err = s.db.read(ctx, func(t *tx) error {
+		p.Games = append(
+			all(t, state[game.Game], `SELECT state FROM closed_games`+playedBy+` ORDER BY ended`, server, user),
+			all(t, state[game.Game], `SELECT state FROM open_games`+playedBy+` ORDER BY due`, server, user)...)
+		p.Quizzes = all(t, state[*quiz.Live], `SELECT state FROM quizzes q WHERE server = $1
+			AND (host = $2 OR EXISTS (SELECT 1 FROM answers WHERE quiz = q.id AND person = $2)) ORDER BY started`, server, user)
+		p.Rows = all(t, column[string], `SELECT coins FROM long_rows WHERE server = $1 AND person = $2 ORDER BY expires`, server, user)
+		p.JoinAttempts, _ = one(t, column[int], `SELECT attempts FROM join_attempts WHERE server = $1 AND person = $2`, server, user)
+		return nil
+	})
+	return p, err
+}
+
+// Forget erases user's games, results, practice, long rows and part in casual
+// quizzes. Opponents keep their results, against nobody in particular; a
+// casual quiz that user hosted keeps other people's answers, with no host.
+func (s *Store) Forget(ctx context.Context, server id.Server, user id.User) error {
+	return s.write(ctx, func(t *tx) error {
+		// A new version makes every process drop its copy of these rooms.
+		t.exec(`UPDATE rooms SET version = version + 1 WHERE server = $1 AND channel IN (SELECT channel FROM open_games`+playedBy+`)`, server, user)
+		t.exec(`DELETE FROM open_games`+playedBy, server, user)
+		t.exec(`DELETE FROM closed_games`+playedBy, server, user)
+		t.exec(`UPDATE results SET opponent = '' WHERE server = $1 AND opponent = $2`, server, user)
+		for _, table := range []string{"results", "practice", "long_rows"} {
+			t.exec(`DELETE FROM `+table+` WHERE server = $1 AND person = $2`, server, user)
+		}
+		t.exec(`DELETE FROM answers WHERE person = $2 AND quiz IN (SELECT id FROM quizzes WHERE server = $1 AND graded = '')`, server, user)
+		for _, l := range all(t, state[*quiz.Live], `SELECT state FROM quizzes WHERE server = $1 AND host = $2 AND graded = ''`+t.forUpdate, server, user) {
+			l.Host = ""
+			saveQuiz(t, l)
+		}
+		return nil
+	})
+}

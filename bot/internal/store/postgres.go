@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+const postgresConnections = 10
+
+type postgres struct{ db *sql.DB }
+
+func openPostgres(ctx context.Context, url string) (*postgres, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		// The library's message quotes the URL, and may miss a password in a malformed one.
+		return nil, errors.New("the store's URL is malformed; write postgres://USER:PASSWORD@HOST:5432/DATABASE, with special characters percent-encoded")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = 5 * time.Second
+	}
+	db := stdlib.OpenDB(*config)
+	db.SetMaxOpenConns(postgresConnections)
+	db.SetMaxIdleConns(postgresConnections)
+
+	// Replicas that start together take turns to migrate.
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
+	if err == nil {
+		err = migrate(ctx, db, goose.DialectPostgres, goose.WithSessionLocker(locker))
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("opening the PostgreSQL store: %w", err), db.Close())
+	}
+	return &postgres{db}, nil
+}
+
+func (p *postgres) close() error { return p.db.Close() }
+
+func (p *postgres) read(ctx context.Context, fn func(*tx) error) error {
+	t := tx{ctx: ctx, run: p.db}
+	return t.do(fn)
+}
+
+func (p *postgres) write(ctx context.Context, fn func(*tx) error) error {
+	txn, err := p.db.BeginTx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("store: %w", err)
+	}
+	defer txn.Rollback() //nolint:errcheck // it does nothing after a commit
+	t := tx{ctx: ctx, run: txn, forUpdate: " FOR UPDATE", forShare: " FOR SHARE"}
+	if err := t.do(fn); err != nil {
+		return err
+	}
+	return txn.Commit()
+}

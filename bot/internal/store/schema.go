@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+const (
+	// schemaVersion is the number of the last migration.
+	schemaVersion = 1
+	versionTable  = "coinbot_version"
+)
+
+// tables lists every table, each after those that it refers to.
+var tables = []string{
+	"secrets", "deliveries", "rooms", "open_games", "closed_games", "results", "long_rows",
+	"quizzes", "answers", "question_sets", "practice", "guards",
+	"classes", "roster", "members", "join_attempts", "assignments", "papers", "events",
+}
+
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, options ...goose.ProviderOption) error {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	options = append(options, goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(dialect, db, files, options...)
+	if err != nil {
+		return err
+	}
+	version, err := provider.GetDBVersion(ctx)
+	switch {
+	case err != nil:
+		return err
+	case version > schemaVersion:
+		return tooNew(version)
+	case version < schemaVersion:
+		_, err = provider.Up(ctx)
+	}
+	return err
+}
+
+func tooNew(version int64) error {
+	return fmt.Errorf("the store was written by a newer coinbot (format %d; this one reads up to %d), and was left untouched; upgrade coinbot", version, schemaVersion)
+}

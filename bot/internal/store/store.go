@@ -1,0 +1,129 @@
+// Package store keeps the bot's state in SQLite or PostgreSQL, with one set of
+// queries for both. A method that writes is one transaction, and is durable
+// once it has returned nil.
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+)
+
+// Memory is the location of a store that lasts only as long as the process.
+const Memory = "memory"
+
+var (
+	// ErrNotFound reports that there is no such record in that server.
+	ErrNotFound = errors.New("no such record")
+	// ErrConflict reports that a record like it exists, or that another
+	// process changed it first.
+	ErrConflict = errors.New("conflicting change")
+	// ErrRepeat reports that the delivery has already had its effect.
+	ErrRepeat = errors.New("repeated delivery")
+)
+
+// A Store is safe for concurrent use.
+type Store struct {
+	db       database
+	secret   string
+	delivery *delivery
+}
+
+// A database is what differs between SQLite and PostgreSQL.
+type database interface {
+	// read runs queries that each see committed data.
+	read(ctx context.Context, fn func(*tx) error) error
+	// write runs a transaction, and commits it if fn returns nil.
+	write(ctx context.Context, fn func(*tx) error) error
+	close() error
+}
+
+// Open opens the store at location, which is [Memory], a PostgreSQL URL or the
+// path of a SQLite file. It creates what is missing and upgrades what is old.
+func Open(ctx context.Context, location string) (*Store, error) {
+	var s Store
+	var err error
+	if isPostgres(location) {
+		s.db, err = openPostgres(ctx, location)
+	} else {
+		s.db, err = openSQLite(ctx, location)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if location != Memory {
+		if err := s.loadSecret(ctx); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return &s, nil
+}
+
+func isPostgres(location string) bool {
+	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
+func (s *Store) loadSecret(ctx context.Context) error {
+	load := func(t *tx) error {
+		s.secret, _ = one(t, column[string], `SELECT value FROM secrets WHERE name = 'seed'`)
+		return nil
+	}
+	if err := s.db.read(ctx, load); err != nil || s.secret != "" {
+		return err
+	}
+	return s.db.write(ctx, func(t *tx) error {
+		t.exec(`INSERT INTO secrets (name, value) VALUES ('seed', $1) ON CONFLICT DO NOTHING`, rand.Text())
+		return load(t)
+	})
+}
+
+// Close releases the database.
+func (s *Store) Close() error { return s.db.close() }
+
+// Secret returns a random text that stays with the data. A store in memory
+// has none, since it could not keep one.
+func (s *Store) Secret() string { return s.secret }
+
+// Shared reports whether other replicas may be working on the same data.
+func (s *Store) Shared() bool {
+	_, shared := s.db.(*postgres)
+	return shared
+}
+
+// Ping checks that the store answers.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.db.read(ctx, func(t *tx) error {
+		one(t, column[int], `SELECT count(*) FROM secrets`)
+		return nil
+	})
+}
+
+type delivery struct {
+	id       string
+	expires  time.Time
+	recorded bool
+}
+
+// Once returns a view of the store for serving one delivery, which is not safe
+// for concurrent use. Its first write also records the delivery, in the same
+// transaction, and fails with [ErrRepeat] if that was recorded before.
+func (s *Store) Once(id string, expires time.Time) *Store {
+	return &Store{s.db, s.secret, &delivery{id: id, expires: expires}}
+}
+
+func (s *Store) write(ctx context.Context, fn func(*tx) error) error {
+	d := s.delivery
+	if d == nil || d.recorded {
+		return s.db.write(ctx, fn)
+	}
+	err := s.db.write(ctx, func(t *tx) error {
+		if t.exec(`INSERT INTO deliveries (id, expires) VALUES ($1, $2) ON CONFLICT DO NOTHING`, d.id, d.expires.UnixMilli()) == 0 {
+			return ErrRepeat
+		}
+		return fn(t)
+	})
+	d.recorded = err == nil
+	return err
+}

@@ -1,0 +1,67 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/id"
+)
+
+// A Deadline says when a game or a quiz next needs attention.
+type Deadline struct {
+	Room id.Room
+	Game id.Game // or else
+	Quiz id.Quiz
+	At   int64 // Unix milliseconds
+}
+
+// Deadlines returns a platform's deadlines up to a time: of quizzes and of
+// games, the earliest limit of each.
+func (s *Store) Deadlines(ctx context.Context, platform string, until time.Time, limit int) (found []Deadline, err error) {
+	fields := func(d *Deadline) []any { return []any{&d.Room.Server, &d.Room.Channel, &d.Game, &d.Quiz, &d.At} }
+	const earliest = ` WHERE due <= $1 AND server LIKE $2 ORDER BY due LIMIT $3`
+	err = s.db.read(ctx, func(t *tx) error {
+		for _, query := range []string{`SELECT server, channel, '', id, due FROM quizzes`, `SELECT server, channel, id, '', due FROM open_games`} {
+			found = append(found, all(t, fields, query+earliest, until.UnixMilli(), id.NewServer(platform, "%"), limit)...)
+		}
+		return nil
+	})
+	return found, err
+}
+
+// Prune deletes what has expired by now. With a retention other than 0 it also
+// deletes games, casual quizzes and practice older than that, but never
+// anything of a class.
+func (s *Store) Prune(ctx context.Context, now time.Time, retention time.Duration) error {
+	type rule struct {
+		table, key, condition string
+		before                time.Time
+	}
+	rules := []rule{
+		{"deliveries", "id", "expires < $1", now},
+		{"long_rows", "server, id", "expires < $1", now},
+		{"join_attempts", "server, person", "expires < $1", now},
+	}
+	if old := now.Add(-retention); retention > 0 {
+		rules = append(rules,
+			rule{"results", "server, person, game", "ended < $1", old},
+			rule{"closed_games", "server, id", "ended < $1", old},
+			rule{"quizzes", "id", "graded = '' AND ended < $1", old},
+			rule{"practice", "server, person", "asked < $1", old})
+	}
+	// Deleting in batches lets moves in between, however much has piled up.
+	const batch = 1000
+	for _, r := range rules {
+		for deleted := int64(batch); deleted == batch; {
+			err := s.write(ctx, func(t *tx) error {
+				deleted = t.exec(`DELETE FROM `+r.table+` WHERE (`+r.key+`) IN (SELECT `+r.key+` FROM `+r.table+` WHERE `+r.condition+` LIMIT $2)`,
+					r.before.UnixMilli(), batch)
+				return ctx.Err()
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
