@@ -2,3 +2,114 @@
 // what its platform delivers into a [Request], passes it to [Bot.Handle], and
 // renders the [Reply].
 package bot
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/game"
+	"github.com/coinbot/coinbot/bot/internal/store"
+)
+
+// Options configure a [Bot]. The zero value is a working bot in memory.
+type Options struct {
+	// Store is the path of a SQLite file, a postgres:// URL, or "memory",
+	// which is the default.
+	Store string
+	// Publishers holds the adapter of each platform that this process serves.
+	// Deadlines on other platforms are left to other processes.
+	Publishers map[Platform]Publisher
+	// Teachers lists who may create a class besides admins, each as "USER",
+	// "PLATFORM:USER" or "PLATFORM:WORKSPACE:USER".
+	Teachers []string
+
+	// CommandsPerMinute limits each person; 0 is no limit.
+	CommandsPerMinute int
+	// GamesPerChannel limits open games and challenges. The default is 500.
+	GamesPerChannel int
+
+	// ChallengeExpires is how long a challenge stands. The default is 30 minutes.
+	ChallengeExpires time.Duration
+	// These count from a game's last move. The defaults are 5 minutes until
+	// the reminder, 15 until the win can be claimed, and a day until it closes.
+	RemindAfter, ClaimAfter, AbandonAfter time.Duration
+	// Retention is how long closed games, casual quizzes and idle practice are
+	// kept; 0 is for ever. Nothing of a class is ever removed by it.
+	Retention time.Duration
+
+	// Log receives failures, and each command's name at debug level; never
+	// what people typed. The default discards them.
+	Log *slog.Logger
+	// Observe, if set, is called after each request.
+	Observe func(Event)
+}
+
+// An Event describes a request that has been answered.
+type Event struct {
+	Platform Platform
+	Command  string // a command's name, or "unknown"
+	Took     time.Duration
+	Failed   bool // the bot was at fault, not the sender
+}
+
+// A Bot answers commands and keeps its games, quizzes and classes. It is safe
+// for concurrent use.
+type Bot struct {
+	options  Options
+	patience game.Patience
+	commands []command
+	log      *slog.Logger
+	store    *store.Store
+	rooms    rooms
+	limits   *limits
+	alarm    *alarm
+	upSince  time.Time
+}
+
+// Open opens the store and returns a bot that is ready to [Bot.Handle]
+// requests. Deadlines pass only while [Bot.Run] is running.
+func Open(ctx context.Context, o Options) (*Bot, error) {
+	db, err := store.Open(ctx, cmp.Or(o.Store, store.Memory))
+	if err != nil {
+		return nil, err
+	}
+	o.GamesPerChannel = cmp.Or(o.GamesPerChannel, 500)
+	return &Bot{
+		options: o,
+		patience: game.Patience{
+			Challenge: cmp.Or(o.ChallengeExpires, 30*time.Minute),
+			Remind:    cmp.Or(o.RemindAfter, 5*time.Minute),
+			Claim:     cmp.Or(o.ClaimAfter, 15*time.Minute),
+			Abandon:   cmp.Or(o.AbandonAfter, 24*time.Hour),
+		},
+		commands: commandTable(),
+		log:      cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
+		store:    db,
+		limits:   newLimits(o.CommandsPerMinute),
+		alarm:    newAlarm(),
+		upSince:  time.Now(),
+	}, nil
+}
+
+// Close closes the store. Call it once Run and every Handle have returned.
+func (b *Bot) Close() error { return b.store.Close() }
+
+// Ping checks that the store answers.
+func (b *Bot) Ping(ctx context.Context) error { return b.store.Ping(ctx) }
+
+// OpenGames counts the store's open games and challenges.
+func (b *Bot) OpenGames(ctx context.Context) (int, error) { return b.store.CountOpenGames(ctx) }
+
+// Backup writes a consistent copy of the SQLite store at location, which may
+// be in use, to a new file that only its owner can read.
+func Backup(ctx context.Context, location, file string) error {
+	return store.Backup(ctx, location, file)
+}
+
+// Migrate copies everything in the SQLite file from into the empty store to,
+// and returns the number of records. It copies all or nothing.
+func Migrate(ctx context.Context, from, to string) (records int, err error) {
+	return store.Copy(ctx, from, to)
+}

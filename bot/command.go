@@ -1,6 +1,6 @@
 package bot
 
-import "slices"
+import "strings"
 
 // A Command describes something that people can type after the slash command.
 type Command struct {
@@ -34,11 +34,101 @@ type Option struct {
 	Required bool
 	Choices  []string
 	Min, Max int
+
+	// bare lets an option that is not required be typed without its name.
+	bare bool
+	// hidden marks an option that only buttons use.
+	hidden bool
 }
 
-// Commands returns the commands that a platform should offer.
+// Commands returns the commands that a platform should offer. Those that only
+// buttons use are left out.
 func Commands() []Command {
-	return slices.Clone([]Command{
-		{Name: "solve", Summary: "Who wins a row, and how", Options: []Option{{Name: "coins", Summary: "The row", Required: true}, {Name: "private", Summary: "Show only me", Kind: SwitchOption}}},
-	})
+	var commands []Command
+	for _, c := range commandTable() {
+		if !c.hidden {
+			commands = append(commands, Command{c.name, c.summary, groups[c.group()], c.visibleOptions()})
+		}
+	}
+	return commands
 }
+
+// A command is a line of the command table.
+type command struct {
+	name, summary string
+	options       []Option
+	examples      []string
+	// details is what help says beyond the summary and the options.
+	details string
+	access  access
+	// hidden marks a command that only buttons use.
+	hidden bool
+	run    func(*call) (Reply, error)
+}
+
+// group returns the first word of a name that has two.
+func (c command) group() string {
+	if group, _, grouped := strings.Cut(c.name, " "); grouped {
+		return group
+	}
+	return ""
+}
+
+func (c command) visibleOptions() []Option {
+	var options []Option
+	for _, o := range c.options {
+		if !o.hidden {
+			options = append(options, o)
+		}
+	}
+	return options
+}
+
+// usage returns the command as it is typed, with what may be left out in brackets.
+func (c command) usage() string {
+	words := []string{c.name}
+	for _, o := range c.visibleOptions() {
+		value := strings.Join(o.Choices, "|")
+		if value == "" {
+			value = [...]string{TextOption: "…", WordOption: "…", NumberOption: "N", SwitchOption: "yes", PersonOption: "@member", FileOption: "FILE"}[o.Kind]
+		}
+		if o.Required {
+			words = append(words, o.Name+":"+value)
+		} else {
+			words = append(words, "["+o.Name+":"+value+"]")
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// These build the table's options.
+
+func text(name, summary string) Option { return Option{Name: name, Summary: summary} }
+
+func word(name, summary string) Option { return Option{Name: name, Summary: summary, Kind: WordOption} }
+
+func toggle(name, summary string) Option {
+	return Option{Name: name, Summary: summary, Kind: SwitchOption}
+}
+
+func person(name, summary string) Option {
+	return Option{Name: name, Summary: summary, Kind: PersonOption}
+}
+
+func file(summary string) Option { return Option{Name: "file", Summary: summary, Kind: FileOption} }
+
+func number(name, summary string, least, most int) Option {
+	return Option{Name: name, Summary: summary, Kind: NumberOption, Min: least, Max: most}
+}
+
+func choice[T ~string](name, summary string, choices ...T) Option {
+	o := word(name, summary)
+	for _, c := range choices {
+		o.Choices = append(o.Choices, string(c))
+	}
+	return o
+}
+
+func required(o Option) Option { o.Required = true; return o }
+func bare(o Option) Option     { o.bare = true; return o }
+func hidden(o Option) Option   { o.hidden = true; return o }

@@ -1,0 +1,189 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/quiz"
+)
+
+// stepQuiz claims a quiz that is due, and sends its message in the background.
+func (s *sweeper) stepQuiz(ctx context.Context, quizID id.Quiz) error {
+	l, err := s.store.UpdateQuiz(ctx, quizID, func(l *quiz.Live) error {
+		if !l.Claim(time.Now(), s.upSince) {
+			return errNotDue
+		}
+		return nil
+	})
+	if err == nil {
+		s.sends.Go(func() error {
+			_, err := s.deliver(ctx, l)
+			return err
+		})
+	}
+	return err
+}
+
+// deliver sends the message owed by a quiz that the caller has claimed, and any
+// that fall due straight after it. It returns the quiz as it then stands, and
+// the last failure, which it has logged. Whatever fails, the lease runs out and
+// the step is repeated, which is harmless.
+func (b *Bot) deliver(ctx context.Context, l *quiz.Live) (_ *quiz.Live, err error) {
+	defer func() {
+		if err != nil {
+			b.log.WarnContext(ctx, "a quiz's message did not go out", "quiz", l.ID, "error", err)
+		}
+		if !l.Due.IsZero() {
+			b.alarm.set(l.Due)
+		}
+	}()
+	defer catch(&err)
+	// A step that has begun is finished even if the bot is stopping.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
+	defer cancel()
+
+	for owed := true; owed; {
+		attempt, began := l.Attempt, time.Now()
+		var ref MessageRef
+		var m Message
+		if m, err = b.quizMessage(ctx, l, began); err == nil {
+			ref, err = b.publish(ctx, l.Room, MessageRef(l.Message), m)
+		}
+		_, permanent := errors.AsType[*CannotPostError](err)
+		next, saveErr := b.store.UpdateQuiz(ctx, l.ID, func(l *quiz.Live) error {
+			now := time.Now()
+			if err == nil {
+				l.Sent(attempt, string(ref), began, now)
+			} else {
+				l.Failed(attempt, permanent, now)
+			}
+			owed = l.Claim(now, b.upSince)
+			return nil
+		})
+		if saveErr != nil {
+			return l, errors.Join(err, saveErr)
+		}
+		l = next
+	}
+	return l, err
+}
+
+// quizMessage returns the public message that a quiz owes.
+func (b *Bot) quizMessage(ctx context.Context, l *quiz.Live, now time.Time) (Message, error) {
+	if l.Phase == quiz.Asking {
+		return questionMessage(l, now), nil
+	}
+	answers, err := b.store.Answers(ctx, l.ID)
+	if l.Phase == quiz.Revealing {
+		return revealMessage(l, l.Tally(l.Index, answers)), err
+	}
+	return closingMessage(l, answers), err
+}
+
+func questionMessage(l *quiz.Live, now time.Time) Message {
+	var m Message
+	q := l.Questions[l.Index]
+	m.say("%v", bold("Question %d of %d", l.Index+1, len(l.Questions)))
+	if l.Graded != "" {
+		m.add(" (graded)")
+	}
+	m.pose(q)
+	m.choices(q, fmt.Sprintf("answer %%s quiz:%s question:%d", l.ID, l.Index+1))
+	if l.Resumed {
+		m.say("I was away for a moment, so the time has started again. Earlier answers stand.")
+	}
+	if l.Time > 0 {
+		m.say("Closes %v.", countdown(now.Add(l.Grant)))
+	} else {
+		m.say("Open until the host closes it.")
+	}
+	m.add(" Answers are secret, and can be changed until then.")
+	return m
+}
+
+func revealMessage(l *quiz.Live, tally quiz.Tally) Message {
+	var m Message
+	q := l.Questions[l.Index]
+	title := bold("Question %d of %d", l.Index+1, len(l.Questions))
+	if !l.Counts(l.Index) {
+		m.say("%v was skipped, and doesn't count.", title)
+		return m
+	}
+	m.say("%v is closed: %s answered.", title, thousands(tally.Answered))
+	m.pose(q)
+	m.say("%v", bold("Answer %s", keyText(q, true)))
+	if tally.Answered > 0 {
+		m.say("%v", block(histogram(q, tally)))
+	}
+	m.working(q)
+	if wrong, ok := tally.Misconception(q); ok {
+		m.say("%d%% chose %s", percent(tally.Counts[wrong], tally.Answered), choiceText(q, q.Choices[wrong]))
+		if why := misconception(q, q.Choices[wrong]); why != "" {
+			m.add(", which is %s", why)
+		}
+		m.add(".")
+	}
+	m.offer(button("Why?", "quiz why quiz:%s question:%d", l.ID, l.Index+1))
+	return m
+}
+
+func histogram(q quiz.Question, tally quiz.Tally) []string {
+	const barWidth, labelWidth = 8, 12
+	var cells [][]string
+	for i, c := range q.Choices {
+		length := (tally.Counts[i]*barWidth + tally.Answered - 1) / tally.Answered
+		row := []string{letter(i), clip(choiceText(q, c), labelWidth),
+			strings.Repeat("█", length) + strings.Repeat("·", barWidth-length), thousands(tally.Counts[i]), ""}
+		if c.Right {
+			row[len(row)-1] = "✓"
+		}
+		cells = append(cells, row)
+	}
+	lines, _ := grid(cells, 1)
+	return lines
+}
+
+func closingMessage(l *quiz.Live, answers []quiz.Answer) Message {
+	const topFew = 5
+	var m Message
+	scores := l.Scores(answers)
+	m.say("%v %s, %s.", bold("The quiz is over:"), count(len(l.Scored), "question"), count(len(scores), "player"))
+	if len(scores) == 0 {
+		return m
+	}
+	if l.Graded == "" {
+		rank := 0
+		for i, s := range scores {
+			if i == 0 || s.Right != scores[i-1].Right {
+				rank = i + 1
+			}
+			if s.Right == 0 || i >= topFew {
+				if tied := countTied(scores[i:]); s.Right > 0 && rank <= topFew {
+					m.say("…and %s more with %d.", thousands(tied), s.Right)
+				}
+				break
+			}
+			m.say("%d. %v: %d of %d", rank, mention(s.User), s.Right, len(l.Scored))
+		}
+	}
+	if topic, tally, ok := l.Weakest(answers); ok {
+		m.say("Weakest topic: %s, with %d%% right. To work on it: %v", topic, percent(tally.Right, tally.Answered), typed("practice topic:%s", topic))
+	} else {
+		m.say("Every answer was right.")
+	}
+	m.offer(myResultButton(l).primary(), resultsButton(l))
+	return m
+}
+
+// countTied returns how many scores equal the first.
+func countTied(scores []quiz.Score) int {
+	n := 0
+	for n < len(scores) && scores[n].Right == scores[0].Right {
+		n++
+	}
+	return n
+}

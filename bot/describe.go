@@ -1,0 +1,22 @@
+package bot
+
+import "github.com/coinbot/coinbot/engine"
+
+// DescribeSolution words the answer to "solve" for a row that is not empty,
+// outside any chat. It has no buttons or files, and a row may be of any length.
+func DescribeSolution(r engine.Reading) Message {
+	m, _ := solutionMessage(r, engine.Solve(r.Row))
+	return m
+}
+
+// DescribeStrategies words the answer to "explain" for a row that is not
+// empty, outside any chat. It has no buttons or files.
+func DescribeStrategies(r engine.Reading) Message {
+	m, _ := explanationMessage(r)
+	return m
+}
+
+// DescribeTable words the answer to "table" for a row that is not empty,
+// outside any chat. It has a picture for up to 24 coins, and the table as its
+// one file, in CSV, for up to 500.
+func DescribeTable(r engine.Reading) Message { return tableMessage(r) }

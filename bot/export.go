@@ -1,0 +1,106 @@
+package bot
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/class"
+	"github.com/coinbot/coinbot/bot/internal/gradebook"
+)
+
+func (c *call) exportMarks() (r Reply, err error) {
+	if err := c.beHeavy(); err != nil {
+		return r, err
+	}
+	students, err := c.students()
+	if err != nil {
+		return r, err
+	}
+	assignments, err := c.db.Assignments(c.ctx, c.class.ID)
+	if err != nil {
+		return r, err
+	}
+	assignments = slices.DeleteFunc(assignments, (*class.Assignment).Running)
+	if len(assignments) == 0 || len(students) == 0 {
+		return r, refuse("%s has no marks yet. They come from %v and from %v.", c.class.Name, typed("homework assign"), typed("quiz start graded:yes"))
+	}
+	columns, entries, err := c.markBook(assignments, students)
+	if err != nil {
+		return r, err
+	}
+
+	// Students come with the current list first.
+	listed := slices.IndexFunc(students, func(s class.Student) bool { return !s.OnRoster() || s.Dropped })
+	format := chosen(c.args, "format", gradebook.Plain)
+	switch {
+	case listed == 0 && format != gradebook.Plain:
+		return r, refuse("That format needs the students' ids. Export the gradebook from there first, and upload it with %v.", typed("class roster")).
+			offering(button("Export by account", "class marks class:%s", c.class.ID))
+	case listed <= 0:
+		listed = len(students)
+	}
+	data, notes, err := gradebook.Export(format, columns, entries[:listed])
+	if err != nil {
+		return r, refuse("%s", err)
+	}
+	name := "marks-" + string(format) + ".csv"
+	r.say("%v are in %s: %s, %s.", bold("The marks of %s", c.class.Name), name, count(listed, "student"), count(len(columns), "assignment"))
+	r.attach(name, data)
+	r.notes(notes)
+	r.exportCautions(c.now, assignments, students[:listed])
+
+	if apart := entries[listed:]; len(apart) > 0 {
+		if data, _, err = gradebook.Export(gradebook.Plain, columns, apart); err != nil {
+			return r, err
+		}
+		r.say("Listed apart in unlinked.csv: %s, on no line of the current class list. Their work counts once they join, or after %v.",
+			count(len(apart), "account"), typed("class relink"))
+		r.attach("unlinked.csv", data)
+	}
+	return r, nil
+}
+
+// markBook returns a column for each assignment and an entry for each student.
+func (c *call) markBook(assignments []*class.Assignment, students []class.Student) ([]gradebook.Assignment, []gradebook.Entry, error) {
+	entries := make([]gradebook.Entry, len(students))
+	for i, s := range students {
+		entries[i] = gradebook.Entry{Student: s.Student, Marks: make([]gradebook.Mark, len(assignments))}
+		if !s.OnRoster() {
+			entries[i].Key = gradebook.Key(c.studentID(s))
+		}
+	}
+	columns := make([]gradebook.Assignment, len(assignments))
+	for column, a := range assignments {
+		columns[column] = gradebook.Assignment{Name: a.Name, Points: a.Points()}
+		work, err := c.db.Work(c.ctx, a.ID)
+		if err != nil {
+			return nil, nil, err
+		}
+		for i, s := range students {
+			switch mark := a.Mark(s, work[s.User]); {
+			case mark.Excused:
+				entries[i].Marks[column] = gradebook.Excused()
+			case !mark.Absent:
+				entries[i].Marks[column] = gradebook.Score(mark.Points)
+			}
+		}
+	}
+	return columns, entries, nil
+}
+
+// exportCautions says what would make a teacher regret importing the file now.
+func (m *Message) exportCautions(now time.Time, assignments []*class.Assignment, students []class.Student) {
+	var open []string
+	for _, a := range assignments {
+		if !a.Released(now) {
+			open = append(open, a.Name)
+		}
+	}
+	if len(open) > 0 {
+		m.say("Still open, so these marks can change and students haven't seen them: %s.", clip(strings.Join(open, ", "), 200))
+	}
+	if waiting := len(slices.DeleteFunc(slices.Clone(students), func(s class.Student) bool { return s.User != "" })); waiting > 0 {
+		m.say("Not joined, and so without work: %s. See %v.", count(waiting, "student"), typed("class status"))
+	}
+}

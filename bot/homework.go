@@ -1,0 +1,248 @@
+package bot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/coinbot/coinbot/bot/internal/class"
+	"github.com/coinbot/coinbot/bot/internal/quiz"
+	"github.com/coinbot/coinbot/bot/internal/store"
+	"github.com/coinbot/coinbot/engine"
+)
+
+// A sitting is a student with their paper for one assignment.
+type sitting struct {
+	*class.Assignment
+	student class.Student
+	paper   class.Paper
+}
+
+func openButton(label string, a *class.Assignment) Button {
+	return button(label, "homework open name:%s class:%s", a.ID, a.Class)
+}
+
+// sit finds the assignment that the sender means, and their paper if they have one.
+func (c *call) sit() (s sitting, hasPaper bool, err error) {
+	if s.student, err = c.db.Student(c.ctx, c.class.ID, c.user); err != nil {
+		return s, false, err
+	}
+	if s.Assignment, err = c.assignment(func(a *class.Assignment) bool { return a.OpenFor(s.student, c.req.Received) }); err != nil {
+		return s, false, err
+	}
+	if number := c.args.number("question", 1); number > s.Len() {
+		return s, false, refuse("%s has %s, so there is no question %d.", s.Name, count(s.Len(), "question"), number)
+	}
+	s.paper, err = c.db.Paper(c.ctx, s.ID, c.user)
+	if errors.Is(err, store.ErrNotFound) {
+		return s, false, nil
+	}
+	return s, true, err
+}
+
+func (c *call) openHomework() (Reply, error) {
+	s, hasPaper, err := c.sit()
+	switch {
+	case err != nil:
+		return Reply{}, err
+	case hasPaper:
+	case s.OpenFor(s.student, c.req.Received):
+		if s.paper, err = c.dealPaper(s.Assignment); err != nil {
+			return Reply{}, err
+		}
+	case len(s.Shared) == 0 || !s.Released(c.now):
+		return Reply{}, c.closedFor(s)
+	}
+	r := Reply{InPlace: c.args.has("question")}
+	c.showQuestion(&r.Message, s, c.args.number("question", s.nextUnanswered(0, 1)))
+	return r, nil
+}
+
+func (c *call) dealPaper(a *class.Assignment) (class.Paper, error) {
+	var failure error
+	paper := a.NewPaper(newRand(), func(q quiz.Question) bool {
+		return slices.ContainsFunc(q.Rows(), func(row engine.Row) bool {
+			guards, err := c.db.Guards(c.ctx, c.room.Server, row, c.now)
+			failure = errors.Join(failure, err)
+			return len(guards) > 0
+		})
+	})
+	if failure != nil {
+		return paper, failure
+	}
+	return c.db.CreatePaper(c.ctx, c.room.Server, a, class.Submission{User: c.user, Name: c.name, Paper: paper})
+}
+
+func (c *call) closedFor(s sitting) *refusal {
+	return refuse("Sorry, %s closed on %v. If you need more time, ask the staff of %s.", s.Name, date(s.DueFor(s.student), c.class.Location()), c.class.Name)
+}
+
+func (c *call) answerHomework() (Reply, error) {
+	s, hasPaper, err := c.sit()
+	switch {
+	case err != nil:
+		return Reply{}, err
+	case !s.OpenFor(s.student, c.req.Received):
+		return Reply{}, c.closedFor(s)
+	case !hasPaper:
+		return Reply{}, refuse("Open %s first, to get your questions.", s.Name).offering(openButton("Start", s.Assignment))
+	}
+	number := c.args.number("question", 1)
+	index := s.paper.Index(number)
+	q := s.Question(s.paper, index)
+	value, err := readValue(q, c.args["value"])
+	if err != nil {
+		return Reply{}, err
+	}
+	s.paper, err = c.db.UpdatePaper(c.ctx, s.ID, c.user, func(a *class.Assignment, p *class.Paper) error {
+		if s.Assignment = a; !a.OpenFor(s.student, c.req.Received) {
+			return c.closedFor(s)
+		}
+		a.Answer(p, index, value)
+		return nil
+	})
+	if err != nil {
+		return Reply{}, err
+	}
+	r := Reply{InPlace: !q.Kind.Numeric()} // only choices have buttons
+	r.say("%v your answer to question %d is %s.", bold("Saved:"), number, choiceText(q, q.Judge(value)))
+	r.gap()
+	c.showQuestion(&r.Message, s, s.nextUnanswered(number, number))
+	return r, nil
+}
+
+// readValue reads an answer: a total as a number, and anything else as a choice.
+func readValue(q quiz.Question, text string) (int64, error) {
+	if q.Kind.Numeric() {
+		if total, ok := readTotal(text); ok {
+			return total, nil
+		}
+		return 0, refuse("That question wants a total, and I couldn't read %s as a whole number. Nothing was saved.", quote(text))
+	}
+	choice, ok := readChoice(q, text)
+	if !ok {
+		return 0, noSuchChoice(q, text)
+	}
+	return q.Choices[choice].Value, nil
+}
+
+// nextUnanswered returns the number of the first unanswered question after the
+// one numbered after, wrapping round, or otherwise if all are answered.
+func (s sitting) nextUnanswered(after, otherwise int) int {
+	for step := range s.Len() {
+		number := (after+step)%s.Len() + 1
+		if index := s.paper.Index(number); !s.paper.Work.Answered.Has(index) && !s.Voided.Has(index) {
+			return number
+		}
+	}
+	return otherwise
+}
+
+// showQuestion shows one question of a paper: to answer while the homework is
+// open, as answered while marks are held back, and then with its solution.
+func (c *call) showQuestion(m *Message, s sitting, number int) {
+	index := s.paper.Index(number)
+	q := s.Question(s.paper, index)
+	value, answered := s.paper.Answers[index]
+	where := fmt.Sprintf("name:%s class:%s", s.ID, s.Class)
+
+	m.say("%v", bold("%s, question %d of %d", s.Name, number, s.Len()))
+	if s.Voided.Has(index) {
+		m.add(" (doesn't count)")
+	}
+	m.pose(q)
+	open := s.OpenFor(s.student, c.req.Received)
+	switch {
+	case open && q.Kind.Numeric():
+		m.say("Type: %v", typed("homework answer question:%d value:TOTAL%s", number, c.qualifiers(s)))
+	case open:
+		m.choices(q, fmt.Sprintf("homework answer question:%d value:%%s %s", number, where))
+	}
+	switch released := !open && s.Released(c.now); {
+	case released && answered:
+		m.feedback(q, q.Judge(value))
+	case released:
+		m.unanswered(q)
+	case answered:
+		m.say("Your answer: %v", bold("%s", choiceText(q, q.Judge(value))))
+	}
+
+	switch {
+	case open:
+		m.say("%s Due %v.", s.progress(), date(s.DueFor(s.student), c.class.Location()))
+	case s.Released(c.now):
+		m.say("Your mark: %s.", markText(s.Assignment, s.Mark(s.student, s.paper.Work)))
+	default:
+		m.say("%s has closed. Marks and solutions aren't out yet.", s.Name)
+	}
+	var moves []Button
+	if number > 1 {
+		moves = append(moves, button("Previous", "homework open question:%d %s", number-1, where))
+	}
+	if number < s.Len() {
+		moves = append(moves, button("Next", "homework open question:%d %s", number+1, where))
+	}
+	m.offer(moves...)
+}
+
+// qualifiers returns what makes a typed command mean this homework from here.
+func (c *call) qualifiers(s sitting) string {
+	if c.class.Room == c.room {
+		return " name:" + s.Name
+	}
+	return " name:" + s.Name + " class:" + c.class.Name
+}
+
+func (s sitting) progress() string {
+	var left []string
+	for number := 1; number <= s.Len(); number++ {
+		if index := s.paper.Index(number); !s.paper.Work.Answered.Has(index) && !s.Voided.Has(index) {
+			left = append(left, strconv.Itoa(number))
+		}
+	}
+	if len(left) == 0 {
+		return "All answered and saved; there is nothing to hand in."
+	}
+	return "Still to answer: " + strings.Join(left, ", ") + "."
+}
+
+func (c *call) listHomework() (r Reply, err error) {
+	const maxButtons = 10
+	student, err := c.db.Student(c.ctx, c.class.ID, c.user)
+	if err != nil {
+		return r, err
+	}
+	assignments, err := c.db.Assignments(c.ctx, c.class.ID)
+	if err != nil {
+		return r, err
+	}
+	if len(assignments) == 0 {
+		return private("%s has no homework yet.", c.class.Name), nil
+	}
+	zone := c.class.Location()
+	var lines []string
+	var buttons []Button
+	for _, a := range slices.Backward(assignments) {
+		state := "closed"
+		switch {
+		case a.Running():
+			lines = append(lines, a.Name+": a live quiz, running now")
+			continue
+		case a.OpenFor(student, c.now):
+			state = "due " + stamp(a.DueFor(student), zone)
+		case a.Released(c.now):
+			state = "closed, marks are out"
+		}
+		if c.class.IsStaff(c.user) && len(a.Extensions) > 0 {
+			state += fmt.Sprintf("; %s, ending by %s", count(len(a.Extensions), "extension"), stamp(a.Ends(), zone))
+		}
+		lines = append(lines, fmt.Sprintf("%s: %s, %s", a.Name, count(a.Len(), "question"), state))
+		buttons = append(buttons, openButton("Open "+a.Name, a))
+	}
+	r.say("%v, newest first", bold("Assignments of %s", c.class.Name))
+	r.list("assignments.txt", lines)
+	r.offer(buttons[:min(len(buttons), maxButtons)]...)
+	return r, nil
+}

@@ -1,0 +1,179 @@
+package bot
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/coinbot/coinbot/bot/internal/game"
+	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/store"
+	"github.com/coinbot/coinbot/engine"
+)
+
+// These stop a transition without its being anybody's mistake.
+var (
+	errStale     = errors.New("the button is for an earlier turn")
+	errUnchanged = errors.New("nothing to store")
+	errNotOpen   = errors.New("the game is not among the open ones")
+)
+
+func (c *call) take() (Reply, error) {
+	end := engine.Left
+	if c.args["side"] == engine.Right.String() {
+		end = engine.Right
+	}
+	return c.changeGame(func(g game.Game, _ openGames) (game.Game, error) { return g.Take(c.user, end, newRand(), c.now) })
+}
+
+func (c *call) undo() (Reply, error) {
+	return c.changeGame(func(g game.Game, _ openGames) (game.Game, error) { return g.Undo(c.user, c.now) })
+}
+
+func (c *call) claim() (Reply, error) {
+	return c.changeGame(func(g game.Game, _ openGames) (game.Game, error) { return g.Claim(c.user, c.bot.patience, c.now) })
+}
+
+func (c *call) resign() (Reply, error) {
+	return c.changeGame(func(g game.Game, _ openGames) (game.Game, error) {
+		if seat, seated := g.Seat(c.user); seated && g.Open() && int(seat) != c.args.number("seat", int(seat)) {
+			return g, refuse("That button is your opponent's. To give the game up yourself: %v", typed("resign"))
+		}
+		return g.Resign(c.user, c.now)
+	})
+}
+
+func (c *call) showBoard() (Reply, error) {
+	return c.changeGame(func(g game.Game, _ openGames) (game.Game, error) { return g, errUnchanged })
+}
+
+func (c *call) hint() (Reply, error) {
+	// The rows are checked first, since nothing may be asked of the store
+	// from within a transition.
+	g, err := c.transition(func(g game.Game, _ openGames) (game.Game, error) {
+		if _, err := g.Hint(c.user); err != nil {
+			return g, err
+		}
+		return g, errUnchanged
+	})
+	if !errors.Is(err, errUnchanged) {
+		return Reply{}, c.explainRule(g, err)
+	}
+	for _, row := range []engine.Row{g.Row, g.Position().Remaining()} {
+		if err := c.admit(row); err != nil {
+			return Reply{}, err
+		}
+	}
+	if g, err = c.transition(func(g game.Game, _ openGames) (game.Game, error) { return g.Hint(c.user) }); err != nil {
+		return Reply{}, c.explainRule(g, err)
+	}
+	return hintReply(g), nil
+}
+
+func (c *call) updateRoom(transition func(openGames) (game.Game, error)) (game.Game, error) {
+	return c.bot.updateRoom(c.ctx, c.db, c.room, transition)
+}
+
+// transition applies change to the game that a button names, or else to the
+// sender's own. For a closed game it fails with game.ErrOver.
+func (c *call) transition(change func(game.Game, openGames) (game.Game, error)) (game.Game, error) {
+	named := id.Game(c.args["game"])
+	g, err := c.updateRoom(func(open openGames) (game.Game, error) {
+		if named == "" {
+			if own, seated := open.of(c.user); seated {
+				return change(own, open)
+			}
+			return game.Game{}, c.noGame(open)
+		}
+		i := open.index(named)
+		if i < 0 {
+			return game.Game{}, errNotOpen
+		}
+		if _, seated := open[i].Seat(c.user); seated && c.args.number("turn", open[i].Turn) != open[i].Turn {
+			return open[i], errStale
+		}
+		return change(open[i], open)
+	})
+	if errors.Is(err, errNotOpen) {
+		if g, err = c.closedGame(named); err == nil {
+			err = game.ErrOver
+		}
+	}
+	return g, err
+}
+
+func (c *call) noGame(open openGames) *refusal {
+	invited := func(g game.Game) bool { return g.Status == game.Offered && g.Guest() == c.user }
+	if i := slices.IndexFunc(open, invited); i >= 0 {
+		return refuse("You have no game in this channel yet, but %v has challenged you.", mention(open[i].Seats[open[i].Host])).
+			offering(challengeButtons(open[i])...)
+	}
+	return refuse("You have no game open in this channel. Start one with %v.", typed("play")).offering(newGameButton)
+}
+
+func (c *call) closedGame(gameID id.Game) (game.Game, error) {
+	g, err := c.db.ClosedGame(c.ctx, c.room, gameID)
+	if errors.Is(err, store.ErrNotFound) {
+		err = refuse("I don't know that game any more. It may have been erased, or played before a restart that kept nothing.").offering(newGameButton)
+	}
+	return g, err
+}
+
+// changeGame is transition, answered with the board. A player's press on an
+// outdated board redraws it instead of failing, so a double tap never takes a
+// second coin, and a board whose update was lost catches up.
+func (c *call) changeGame(change func(game.Game, openGames) (game.Game, error)) (Reply, error) {
+	g, err := c.transition(change)
+	r := Reply{Audience: Public, InPlace: c.args.has("game")}
+	outdated := slices.Contains(g.Seats[:], c.user) &&
+		(errors.Is(err, errStale) || errors.Is(err, game.ErrOver) || errors.Is(err, game.ErrStarted))
+	if err != nil && !outdated && !errors.Is(err, errUnchanged) {
+		return r, c.explainRule(g, err)
+	}
+	r.board(g, c.bot.patience, c.now)
+	switch {
+	case outdated && g.Open():
+		r.say("(That button was out of date. This is the board now.)")
+	case outdated && g.Status == game.Finished:
+		r.say("(This game is over.)")
+	}
+	return r, nil
+}
+
+// explainRule words a rule that the sender ran into. Other errors pass through.
+func (c *call) explainRule(g game.Game, err error) error {
+	toMove := playerName(g, g.Position().Turn())
+	switch {
+	case errors.Is(err, game.ErrOver) && g.Status == game.Expired:
+		return refuse("That challenge has expired.").offering(newGameButton)
+	case errors.Is(err, game.ErrOver) && !g.Started():
+		return refuse("That challenge was %s.", g.Status).offering(newGameButton)
+	case errors.Is(err, game.ErrOver):
+		return refuse("That game is over.").offering(newGameButton)
+	case errors.Is(err, game.ErrNotPlaying):
+		return refuse("That game is between %v and %v. You can start your own.",
+			playerName(g, engine.First), playerName(g, engine.Second)).offering(newGameButton)
+	case errors.Is(err, game.ErrStarted):
+		return refuse("%v has already accepted that challenge.", mention(g.Guest())).offering(button("Challenge anyone", "play anyone"))
+	case errors.Is(err, game.ErrNotInvited) && g.Guest() == "":
+		return refuse("Only %v can cancel that challenge.", mention(g.Seats[g.Host]))
+	case errors.Is(err, game.ErrNotInvited):
+		return refuse("That challenge is for %v. You can start your own game.", mention(g.Guest())).offering(newGameButton)
+	case errors.Is(err, game.ErrOwn), errors.Is(err, game.ErrNotStarted):
+		return refuse("That challenge is still waiting for %v to accept. Its owner can withdraw it with %v.", playerName(g, g.Host.Other()), typed("resign"))
+	case errors.Is(err, game.ErrNotYourTurn) && !c.now.Before(g.ClaimFrom(c.bot.patience)):
+		return refuse("It's %v's turn, but their time is up.", toMove).offering(claimButton(g))
+	case errors.Is(err, game.ErrNotYourTurn):
+		return refuse("It's %v's turn.", toMove)
+	case errors.Is(err, game.ErrYourTurn):
+		return refuse("It's your turn, so there is no win to claim.").offering(button("Show my game", "board"))
+	case errors.Is(err, game.ErrTooSoon):
+		return refuse("%v still has time. If they don't move, you can claim the win %v.", toMove, countdown(g.ClaimFrom(c.bot.patience)))
+	case errors.Is(err, game.ErrNoUndo):
+		return refuse("Moves against a person stand. Undo is for games against the bot.")
+	case errors.Is(err, game.ErrNoMove):
+		return refuse("You haven't made a move to undo yet.")
+	case errors.Is(err, game.ErrNoRematch):
+		return refuse("That game has no rematch.").offering(newGameButton)
+	}
+	return err
+}

@@ -1,0 +1,211 @@
+package bot
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/class"
+	"github.com/coinbot/coinbot/bot/internal/game"
+	"github.com/coinbot/coinbot/bot/internal/gradebook"
+	"github.com/coinbot/coinbot/bot/internal/quiz"
+	"github.com/coinbot/coinbot/bot/internal/store"
+)
+
+// A dossier is the file that "data export" sends. Questions go into it as
+// text, never as they are stored, because the stored form holds their keys.
+type dossier struct {
+	Account      string           `json:"account"`
+	Games        []game.Game      `json:"games"`
+	Results      []game.Result    `json:"results"`
+	LongRows     []string         `json:"long_rows"`
+	Quizzes      []quizDossier    `json:"quizzes"`
+	Practice     *practiceDossier `json:"practice"`
+	Sets         []setDossier     `json:"sets"`
+	Classes      []classDossier   `json:"classes"`
+	JoinAttempts int              `json:"recent_join_attempts"`
+}
+
+type answerDossier struct {
+	Number   int    `json:"number"`
+	Question string `json:"question"`
+	Answer   string `json:"answer,omitempty"`
+}
+
+type quizDossier struct {
+	Channel string          `json:"channel"`
+	Started time.Time       `json:"started"`
+	Hosted  bool            `json:"hosted"`
+	Graded  bool            `json:"graded"`
+	Name    string          `json:"name,omitempty"`
+	Answers []answerDossier `json:"answers"`
+}
+
+type practiceDossier struct {
+	Topic     quiz.Topic  `json:"topic"`
+	Level     quiz.Level  `json:"level"`
+	Questions int         `json:"questions"`
+	Asked     time.Time   `json:"last_asked"`
+	Streak    int         `json:"streak"`
+	Best      int         `json:"best_streak"`
+	Misses    []quiz.Miss `json:"misses"`
+}
+
+type setDossier struct {
+	Name      string   `json:"name"`
+	Questions []string `json:"questions"`
+}
+
+type classDossier struct {
+	Name        string              `json:"name"`
+	Staff       bool                `json:"staff"`
+	Student     gradebook.Student   `json:"student,omitzero"`
+	Assignments []assignmentDossier `json:"assignments"`
+	Log         []class.Event       `json:"log"`
+}
+
+type assignmentDossier struct {
+	Name    string          `json:"name"`
+	Due     time.Time       `json:"due,omitzero"`
+	Answers []answerDossier `json:"answers"`
+	Mark    string          `json:"mark,omitempty"`
+}
+
+func (c *call) exportData() (r Reply, err error) {
+	if err := c.beHeavy(); err != nil {
+		return r, err
+	}
+	personal, err := c.db.Personal(c.ctx, c.room.Server, c.user)
+	if err != nil {
+		return r, err
+	}
+	d := dossier{Account: accountText(c.room.Server, c.user), Games: personal.Games, LongRows: personal.Rows, JoinAttempts: personal.JoinAttempts}
+	if d.Results, err = c.db.Results(c.ctx, c.room.Server, c.user); err != nil {
+		return r, err
+	}
+	if err := errors.Join(c.addQuizzes(&d, personal.Quizzes), c.addPractice(&d), c.addSets(&d), c.addClasses(&d)); err != nil {
+		return r, err
+	}
+	data, err := json.MarshalIndent(d, "", " ")
+	r.say("my-data.json holds all that is stored about you in this server, apart from answer keys and marks that aren't out yet.")
+	r.attach("my-data.json", append(data, '\n'))
+	return r, err
+}
+
+// posedText writes a question as it was asked. The stored row of a choice
+// between rows is the right one, so it must not be shown alone.
+func posedText(q quiz.Question) string {
+	if q.Kind != quiz.GreedyFails {
+		return q.Row.String() + ": " + questionText(q)
+	}
+	var rows []string
+	for _, row := range q.Rows() {
+		rows = append(rows, row.String())
+	}
+	return either(rows) + ": " + questionText(q)
+}
+
+func (c *call) addQuizzes(d *dossier, quizzes []*quiz.Live) error {
+	for _, l := range quizzes {
+		answers, err := c.db.AnswersOf(c.ctx, l, c.user)
+		if err != nil {
+			return err
+		}
+		entry := quizDossier{Channel: l.Room.Channel, Started: l.Started, Hosted: l.Host == c.user, Graded: l.Graded != ""}
+		for _, a := range answers {
+			q := l.Questions[a.Question]
+			entry.Name = a.Name
+			entry.Answers = append(entry.Answers, answerDossier{a.Question + 1, posedText(q), choiceText(q, q.Choices[a.Choice])})
+		}
+		d.Quizzes = append(d.Quizzes, entry)
+	}
+	return nil
+}
+
+func (c *call) addPractice(d *dossier) error {
+	p, err := c.db.Practice(c.ctx, c.room.Server, c.user)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	d.Practice = &practiceDossier{p.Topic, p.Level, p.Number, p.Asked, p.Streak, p.Best, p.Misses}
+	return err
+}
+
+func (c *call) addSets(d *dossier) error {
+	sets, err := c.db.Sets(c.ctx, c.room.Server, c.user, nil)
+	for _, set := range sets {
+		entry := setDossier{Name: set.Name}
+		for _, q := range set.Questions {
+			entry.Questions = append(entry.Questions, questionSummary(q))
+		}
+		d.Sets = append(d.Sets, entry)
+	}
+	return err
+}
+
+func (c *call) addClasses(d *dossier) error {
+	classes, err := c.db.Classes(c.ctx, c.room.Server)
+	if err != nil {
+		return err
+	}
+	joined, err := c.db.Memberships(c.ctx, c.room.Server, c.user)
+	for _, k := range classes {
+		if err == nil && (k.IsStaff(c.user) || slices.Contains(joined, k.ID)) {
+			var entry classDossier
+			entry, err = c.classDossier(k)
+			d.Classes = append(d.Classes, entry)
+		}
+	}
+	return err
+}
+
+func (c *call) classDossier(k class.Class) (d classDossier, err error) {
+	s, err := c.db.Student(c.ctx, k.ID, c.user)
+	if err != nil {
+		return d, err
+	}
+	d = classDossier{Name: k.Name, Staff: k.IsStaff(c.user), Student: s.Student}
+	assignments, err := c.db.Assignments(c.ctx, k.ID)
+	if err != nil {
+		return d, err
+	}
+	for _, a := range assignments {
+		paper, exists, err := c.paperOf(a, s)
+		if err != nil {
+			return d, err
+		}
+		entry := assignmentDossier{Name: a.Name, Due: a.DueFor(s)}
+		for number := 1; exists && number <= a.Len(); number++ {
+			q := a.Question(paper, paper.Index(number))
+			answer := answerDossier{Number: number, Question: posedText(q)}
+			if value, answered := paper.Answers[paper.Index(number)]; answered {
+				answer.Answer = choiceText(q, q.Judge(value))
+			}
+			entry.Answers = append(entry.Answers, answer)
+		}
+		if a.Released(c.now) {
+			entry.Mark = markText(a, a.Mark(s, paper.Work))
+		}
+		d.Assignments = append(d.Assignments, entry)
+	}
+
+	d.Log, err = c.db.Events(c.ctx, k.ID)
+	d.Log = slices.DeleteFunc(d.Log, func(e class.Event) bool {
+		released := e.Assignment == "" || slices.ContainsFunc(assignments, func(a *class.Assignment) bool { return a.ID == e.Assignment && a.Released(c.now) })
+		aboutSender, bySender := slices.Contains(s.Subjects(), e.Subject) && released, e.By == c.user && d.Staff
+		return !aboutSender && !bySender
+	})
+	return d, err
+}
+
+func (c *call) forget() (Reply, error) {
+	if !c.args.on("confirm") {
+		r := c.confirm("Erase my data", "This erases, in this server, your games (open ones too), statistics, practice and answers to casual quizzes. It can't be undone.")
+		r.say("Graded work stays until your class's staff remove it. So do sets that you saved, until you delete them, and messages already in the chat.")
+		return Reply{}, r.offering(button("Export it first", "data export"))
+	}
+	r := private("Your games, statistics, practice and casual quiz answers in this server are erased. Graded work stays until your class's staff remove it.")
+	r.InPlace = true
+	return r, c.db.Forget(c.ctx, c.room.Server, c.user)
+}

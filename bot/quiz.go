@@ -1,0 +1,237 @@
+package bot
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/class"
+	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/quiz"
+	"github.com/coinbot/coinbot/bot/internal/store"
+)
+
+const defaultQuestions = 5
+
+func (c *call) startQuiz() (Reply, error) {
+	if c.req.CannotPost != nil {
+		return Reply{}, cannotPost(c.req.CannotPost)
+	}
+	l := &quiz.Live{ID: id.New[id.Quiz](), Room: c.room, Host: c.user, Manual: c.args["pace"] == "host"}
+	level := chosen(c.args, "level", quiz.Medium)
+	seconds := 30
+	switch {
+	case l.Manual:
+		seconds = 0
+	case level == quiz.Hard:
+		seconds = 60
+	}
+	l.Time = time.Duration(c.args.number("seconds", seconds)) * time.Second
+
+	graded, err := c.placeInClass(l)
+	if err != nil {
+		return Reply{}, err
+	}
+	if l.Questions, err = c.setQuestions(); err != nil {
+		return Reply{}, err
+	}
+	if l.Questions == nil {
+		rng := c.quizRand()
+		l.Questions = quiz.Dealer{Rand: rng, Level: level}.Questions(c.plan(rng))
+	}
+	l.Begin(c.now)
+	l.Claim(c.now, c.bot.upSince)
+
+	switch err := c.db.CreateQuiz(c.ctx, l, graded); {
+	case errors.Is(err, store.ErrConflict):
+		return Reply{}, refuse("A quiz is already running in this channel. Its host can end it with %v.", typed("quiz stop"))
+	case errors.Is(err, store.ErrNameTaken):
+		return Reply{}, nameTaken(c.class, graded.Name)
+	case err != nil:
+		return Reply{}, err
+	}
+	r, err := c.conduct(l)
+	if err == nil && graded != nil {
+		r.say("It counts in %s as %s, and shows no names in public.", c.class.Name, graded.Name)
+	}
+	return r, err
+}
+
+// placeInClass ties a quiz to its class, if any. For a graded quiz it returns
+// the assignment that will hold the marks.
+func (c *call) placeInClass(l *quiz.Live) (_ *class.Assignment, err error) {
+	if !c.args.on("graded") {
+		if c.args.has("name") || c.args.has("class") {
+			return nil, c.misuse("%v and %v are for a graded quiz. Add %v, or leave them out.", code("name:"), code("class:"), code("graded:yes"))
+		}
+		classes, err := c.db.Classes(c.ctx, c.room.Server)
+		if i := slices.IndexFunc(classes, func(k class.Class) bool { return k.Room == c.room }); i >= 0 {
+			l.Class = classes[i].ID
+		}
+		return nil, err
+	}
+
+	if c.class, err = c.findStaffedClass(); err != nil {
+		return nil, err
+	}
+	existing, err := c.db.Assignments(c.ctx, c.class.ID)
+	if err != nil {
+		return nil, err
+	}
+	for n := 1; !c.args.has("name"); n++ {
+		name := fmt.Sprint("quiz", n)
+		if !slices.ContainsFunc(existing, func(a *class.Assignment) bool { return strings.EqualFold(a.Name, name) }) {
+			c.args["name"] = name
+		}
+	}
+	a, err := c.newAssignment(existing)
+	if err == nil {
+		a.Live, l.Class, l.Graded = true, c.class.ID, a.ID
+	}
+	return a, err
+}
+
+func (c *call) plan(rng *rand.Rand) []quiz.Kind {
+	return quiz.Plan(rng, chosen(c.args, "topic", quiz.Mixed), c.args.number("questions", defaultQuestions))
+}
+
+// quizRand mixes a seed with its host and the store's secret, so that a
+// student who learns the seed still cannot make the same questions.
+func (c *call) quizRand() *rand.Rand {
+	if !c.args.has("seed") {
+		return newRand()
+	}
+	mac := hmac.New(sha256.New, []byte(c.db.Secret()))
+	fmt.Fprintf(mac, "%q %q %q", c.room.Server, c.user, c.args["seed"])
+	return rand.New(rand.NewChaCha8([32]byte(mac.Sum(nil))))
+}
+
+func (c *call) nextQuestion() (Reply, error) {
+	return c.control(func(l *quiz.Live) error { return l.Next(c.now) })
+}
+
+func (c *call) skipQuestion() (Reply, error) {
+	return c.control(func(l *quiz.Live) error { return l.Skip(c.now) })
+}
+
+func (c *call) stopQuiz() (Reply, error) {
+	return c.control(func(l *quiz.Live) error { return l.Stop(c.now) })
+}
+
+func (c *call) extendQuestion() (Reply, error) {
+	extra := time.Duration(c.args.number("seconds", 30)) * time.Second
+	return c.control(func(l *quiz.Live) error { return l.Extend(extra, c.now) })
+}
+
+// control carries out a host's command, and answers with a fresh panel.
+func (c *call) control(change func(*quiz.Live) error) (Reply, error) {
+	var owed bool
+	l, err := c.db.UpdateQuiz(c.ctx, c.quiz.ID, func(l *quiz.Live) error {
+		if c.args.number("control", l.Controls) != l.Controls {
+			return errStale
+		}
+		l.Controls++
+		if err := change(l); err != nil {
+			return err
+		}
+		owed = l.Claim(c.now, c.bot.upSince)
+		return nil
+	})
+	switch {
+	case errors.Is(err, errStale):
+		r := hostPanel(l)
+		r.InPlace = true
+		r.say("(That button was out of date, so it did nothing.)")
+		return r, nil
+	case errors.Is(err, quiz.ErrOver):
+		return Reply{}, refuse("That quiz is over.").offering(resultsButton(l))
+	case errors.Is(err, quiz.ErrBusy):
+		return Reply{}, refuse("I'm still sending the quiz's last message. Try again in a moment.")
+	case errors.Is(err, quiz.ErrNotOpen):
+		return Reply{}, refuse("No question is open just now. To ask the next one: %v", typed("quiz next"))
+	case errors.Is(err, quiz.ErrNoClock):
+		return Reply{}, refuse("This question has no time limit. It stays open until %v.", typed("quiz next"))
+	case err != nil:
+		return Reply{}, err
+	}
+	r := hostPanel(l)
+	if owed {
+		r, err = c.conduct(l)
+	}
+	r.InPlace = c.args.has("control")
+	return r, err
+}
+
+// conduct sends the messages that the call has claimed, rather than leave them
+// to the sweeper, so that the host hears at once if they cannot be posted.
+func (c *call) conduct(l *quiz.Live) (Reply, error) {
+	l, err := c.bot.deliver(c.ctx, l)
+	if blocked, ok := errors.AsType[*CannotPostError](err); ok {
+		r := cannotPost(blocked)
+		if len(l.Scored) > 0 {
+			r.say("The quiz has ended, and its results are kept.")
+			r.offer(resultsButton(l))
+		}
+		return Reply{}, r
+	}
+	return hostPanel(l), nil
+}
+
+func cannotPost(e *CannotPostError) *refusal {
+	return refuse("I can't post in this channel, and a quiz needs that. %s", e.Fix)
+}
+
+func resultsButton(l *quiz.Live) Button  { return button("Results for the host", "quiz results quiz:%s", l.ID) }
+func myResultButton(l *quiz.Live) Button { return button("My result", "quiz mine quiz:%s", l.ID) }
+
+// hostPanel is private: on the question itself, every student's stray press
+// would cost the platform a call to ask whether they are an admin.
+func hostPanel(l *quiz.Live) Reply {
+	var r Reply
+	if l.Over() || l.Stopped {
+		r.say("%v, with %s scored.", bold("The quiz is over"), count(len(l.Scored), "question"))
+		r.offer(resultsButton(l))
+		return r
+	}
+	r.say("%v Question %d of %d is %s.", bold("Quiz controls."), l.Index+1, len(l.Questions), map[quiz.Phase]string{
+		quiz.Asking: "on its way", quiz.Open: "open", quiz.Revealing: "closed", quiz.Paused: "closed",
+	}[l.Phase])
+	if l.Manual {
+		r.say("Next closes a question and shows its answer; Next again goes on.")
+	} else {
+		r.say("The quiz runs by itself. These buttons act on whichever question is current.")
+	}
+	control := func(label, verb string) Button {
+		return button(label, "quiz %s quiz:%s control:%d", verb, l.ID, l.Controls)
+	}
+	buttons := []Button{control("Next", "next").primary()}
+	if l.Time > 0 {
+		buttons = append(buttons, control("Extend 30 s", "extend"))
+	}
+	r.offer(append(buttons, control("Skip", "skip"), control("Stop", "stop"))...)
+	return r
+}
+
+// setQuestions returns the questions of the set that the call names, or nil.
+func (c *call) setQuestions() ([]quiz.Question, error) {
+	if !c.args.has("set") {
+		return nil, nil
+	}
+	if slices.ContainsFunc([]string{"topic", "level", "seed"}, c.args.has) {
+		return nil, c.misuse("A set fixes the questions, so leave out %v, %v and %v.", code("topic:"), code("level:"), code("seed:"))
+	}
+	set, err := c.findSet(c.args["set"])
+	if err != nil {
+		return nil, err
+	}
+	wanted := c.args.number("questions", len(set.Questions))
+	if wanted > len(set.Questions) {
+		return nil, refuse("The set %s has only %s. Leave %v out to ask them all.", set.Name, count(len(set.Questions), "question"), code("questions:"))
+	}
+	return set.Questions[:wanted], nil
+}

@@ -1,0 +1,100 @@
+package bot
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/coinbot/coinbot/bot/internal/quiz"
+	"github.com/coinbot/coinbot/bot/internal/sheet"
+)
+
+func (c *call) myResult() (r Reply, err error) {
+	l, err := c.findQuiz()
+	if err != nil {
+		return r, err
+	}
+	answers, err := c.db.AnswersOf(c.ctx, l, c.user)
+	if err != nil {
+		return r, err
+	}
+	scores := l.Scores(answers)
+	if len(scores) == 0 {
+		return r, refuse("You answered none of the questions that have been scored in that quiz.").offering(button("Practice", "practice"))
+	}
+	r.say("%v", bold("You got %d of %d.", scores[0].Right, len(l.Scored)))
+	var lines []string
+	for _, i := range l.Scored {
+		q := l.Questions[i]
+		switch choice, answered := scores[0].Choices[i]; {
+		case !answered:
+			lines = append(lines, fmt.Sprintf("Q%d: no answer; it was %s", i+1, keyText(q, false)))
+		case q.Choices[choice].Right:
+			lines = append(lines, fmt.Sprintf("Q%d: right, %s", i+1, choiceText(q, q.Choices[choice])))
+		default:
+			lines = append(lines, fmt.Sprintf("Q%d: wrong, %s; it was %s", i+1, choiceText(q, q.Choices[choice]), keyText(q, false)))
+		}
+	}
+	r.list("my-result.txt", lines)
+	if topic, _, ok := l.Weakest(answers); ok {
+		r.offer(button("Practise "+string(topic), "practice topic:%s", topic))
+	}
+	return r, nil
+}
+
+// quizResults covers closed questions only, so that even the host learns
+// nothing of answers that can still be changed.
+func (c *call) quizResults() (r Reply, err error) {
+	l := c.quiz
+	if len(l.Scored) == 0 {
+		return r, refuse("No question of that quiz has been scored, so it has no results.")
+	}
+	if err := c.beHeavy(); err != nil {
+		return r, err
+	}
+	answers, err := c.db.Answers(c.ctx, l.ID)
+	if err != nil {
+		return r, err
+	}
+	scores := l.Scores(answers)
+	r.say("%v %s, %s.", bold("Quiz results:"), count(len(l.Scored), "question"), count(len(scores), "player"))
+	var lines []string
+	for _, i := range l.Scored {
+		q, tally := l.Questions[i], l.Tally(i, answers)
+		line := fmt.Sprintf("Q%d (%s): %d of %d right, %d%%", i+1, q.Kind, tally.Right, tally.Answered, percent(tally.Right, tally.Answered))
+		if wrong, ok := tally.Misconception(q); ok {
+			line += fmt.Sprintf("; %d chose %s", tally.Counts[wrong], choiceText(q, q.Choices[wrong]))
+			if mistake := q.Choices[wrong].Mistake; mistake != "" {
+				line += fmt.Sprintf(" (%s)", mistake)
+			}
+		}
+		lines = append(lines, line)
+	}
+	r.list("questions.txt", lines)
+	r.say("Everyone's answers are in quiz-results.csv.")
+	r.attach("quiz-results.csv", sheet.CSV(scoreCells(l, scores)))
+	return r, nil
+}
+
+func scoreCells(l *quiz.Live, scores []quiz.Score) [][]string {
+	header := []string{"Name", "Account", "Score", "Out of"}
+	for _, i := range l.Scored {
+		header = append(header, fmt.Sprintf("Q%d answer", i+1), fmt.Sprintf("Q%d point", i+1))
+	}
+	cells := [][]string{header}
+	for _, s := range scores {
+		row := slices.Grow([]string{s.Name, accountText(l.Room.Server, s.User), strconv.Itoa(s.Right), strconv.Itoa(len(l.Scored))}, len(header))
+		for _, i := range l.Scored {
+			switch choice, answered := s.Choices[i]; {
+			case !answered:
+				row = append(row, "", "")
+			case l.Questions[i].Choices[choice].Right:
+				row = append(row, letter(choice), "1")
+			default:
+				row = append(row, letter(choice), "0")
+			}
+		}
+		cells = append(cells, row)
+	}
+	return cells
+}

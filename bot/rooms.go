@@ -1,0 +1,124 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/game"
+	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/store"
+)
+
+// roomIdle is how long a channel's games stay in memory after their last use.
+const roomIdle = 15 * time.Minute
+
+// rooms holds the open games of recently used channels. The zero value is ready.
+type rooms struct {
+	mu   sync.Mutex
+	byID map[id.Room]*room
+}
+
+type room struct {
+	lock     chan struct{}  // unlike a mutex, waiting for it can time out
+	snapshot store.Snapshot // the last committed; guarded by lock
+	lastUsed time.Time      // guarded by rooms.mu
+}
+
+func (rs *rooms) get(roomID id.Room) *room {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	r := rs.byID[roomID]
+	if r == nil {
+		if rs.byID == nil {
+			rs.byID = map[id.Room]*room{}
+		}
+		r = &room{lock: make(chan struct{}, 1)}
+		rs.byID[roomID] = r
+	}
+	r.lastUsed = time.Now()
+	return r
+}
+
+// evict drops idle rooms. Should one still be in use, the stored version keeps
+// its user and its successor from overwriting each other.
+func (rs *rooms) evict(now time.Time) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	maps.DeleteFunc(rs.byID, func(_ id.Room, r *room) bool { return now.Sub(r.lastUsed) >= roomIdle })
+}
+
+// openGames are the open games of one room. A transition must not modify them.
+type openGames []game.Game
+
+func (gs openGames) index(gameID id.Game) int {
+	return slices.IndexFunc(gs, func(g game.Game) bool { return g.ID == gameID })
+}
+
+// of returns the one game in which user sits.
+func (gs openGames) of(user id.User) (game.Game, bool) {
+	for i := range gs {
+		if !slices.Contains(gs[i].Seats[:], user) {
+			continue
+		}
+		if _, seated := gs[i].Seat(user); seated {
+			return gs[i], true
+		}
+	}
+	return game.Game{}, false
+}
+
+// updateRoom is the one path by which games change: lock the room, check the
+// stored version, apply a pure transition, compare and swap, unlock. The
+// transition returns the game that it made or changed. If it fails, nothing is
+// stored, and its results are passed on. It may be called more than once.
+func (b *Bot) updateRoom(ctx context.Context, db *store.Store, roomID id.Room, transition func(openGames) (game.Game, error)) (game.Game, error) {
+	r := b.rooms.get(roomID)
+	select {
+	case r.lock <- struct{}{}:
+		defer func() { <-r.lock }()
+	case <-ctx.Done():
+		return game.Game{}, ctx.Err()
+	}
+	for ctx.Err() == nil {
+		// Refusals write nothing, so without this check a replica could go on
+		// refusing on the strength of an old copy.
+		current, err := db.Refresh(ctx, roomID, r.snapshot)
+		if err != nil {
+			return game.Game{}, err
+		}
+		r.snapshot = current
+		g, err := transition(current.Games)
+		if err != nil {
+			return g, err
+		}
+		switch err := db.SaveGame(ctx, roomID, current.Version, g, g.Due(b.patience)); {
+		case errors.Is(err, store.ErrConflict):
+			continue // another replica got in first
+		case err != nil:
+			return game.Game{}, err
+		}
+		r.commit(g)
+		if g.Open() {
+			b.alarm.set(g.Due(b.patience))
+		}
+		return g, nil
+	}
+	return game.Game{}, ctx.Err()
+}
+
+func (r *room) commit(g game.Game) {
+	s := &r.snapshot
+	s.Version++
+	switch i := openGames(s.Games).index(g.ID); {
+	case i >= 0 && g.Open():
+		s.Games[i] = g
+	case i >= 0:
+		s.Games = slices.Delete(s.Games, i, i+1)
+	case g.Open():
+		s.Games = append(s.Games, g)
+	}
+}

@@ -1,0 +1,112 @@
+package bot
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"github.com/coinbot/coinbot/bot/internal/game"
+	"github.com/coinbot/coinbot/bot/internal/picture"
+	"github.com/coinbot/coinbot/engine"
+)
+
+func (c *call) solve() (Reply, error) {
+	reading, err := c.row()
+	if err != nil {
+		return Reply{}, err
+	}
+	return c.solved(reading)
+}
+
+func (c *call) solveUpload() (Reply, error) {
+	text, err := c.uploadText("a text or CSV file that holds one row")
+	if err != nil {
+		return Reply{}, err
+	}
+	reading, err := c.readRow(text)
+	if err != nil {
+		return Reply{}, err
+	}
+	return c.solved(reading)
+}
+
+func (c *call) solved(reading engine.Reading) (Reply, error) {
+	solution := engine.Solve(reading.Row)
+	m, whole := solutionMessage(reading, solution)
+	if !whole {
+		m.say("The whole row and every move are in solution.txt.")
+		m.attach("solution.txt", solutionFile(reading.Row, solution))
+	}
+	return c.rowReply(m, reading.Row, "solve")
+}
+
+// rowReply completes the answer of a command about a row, with buttons for the
+// others. Those answer privately, so that a busy channel is not flooded.
+func (c *call) rowReply(m Message, row engine.Row, verb string) (Reply, error) {
+	ref, err := c.rowForButtons(row)
+	if err != nil {
+		return Reply{}, err
+	}
+	var next []Button
+	if verb != "explain" {
+		next = append(next, button("Explain", "explain %s private:yes", ref))
+	}
+	if verb != "table" && row.Len() <= maxCSVTable {
+		next = append(next, button("Table", "table %s private:yes", ref))
+	}
+	if game.MinCoins <= row.Len() && row.Len() <= game.MaxCoins {
+		next = append(next, button("Play this row", "play %s", ref))
+	}
+	m.offer(next...)
+	if !c.args.on("private") {
+		return Reply{Message: m, Audience: Public}, nil
+	}
+	share := button("Share with the channel", "%s %s", verb, ref)
+	if c.args.has("cell") {
+		share.Command += " cell:" + c.args["cell"]
+	}
+	m.offer(share)
+	return Reply{Message: m}, nil
+}
+
+// solutionMessage reports whether it shows the whole row and line.
+func solutionMessage(r engine.Reading, s engine.Solution) (m Message, whole bool) {
+	m.say("%v", bold("%s", headline(s.Totals)))
+	wholeRow := m.sayRow(r)
+	m.say("Totals: %s. Margin: %d.", totalsText(s.Totals), s.Totals.Margin())
+	m.say("Best first move: %s", openingText(r.Row, s))
+	line, wholeLine := lineText(r.Row, s.Line, 400)
+	if wholeLine {
+		m.say("Best play (%s): %s.", s.Line, line)
+	} else {
+		m.say("Best play: %s.", line)
+	}
+	m.Picture = &Picture{
+		Name: "solution.png",
+		Alt:  fmt.Sprintf("The coins, marked by who takes each and on which move. %s. %s.", line, headline(s.Totals)),
+		Draw: func(context.Context) ([]byte, error) { return picture.Solution(r.Row, s.Line) },
+	}
+	return m, wholeRow && wholeLine
+}
+
+// openingText says which first move is best, and what the other gets.
+func openingText(row engine.Row, s engine.Solution) string {
+	start, best := engine.Start(row), s.BestMoves[0]
+	switch {
+	case row.Len() == 1:
+		return fmt.Sprintf("take the only coin (%d).", row.At(0))
+	case len(s.BestMoves) == 2:
+		return fmt.Sprintf("either end. Both left (%d) and right (%d) get %d.", row.At(0), row.At(row.Len()-1), s.Totals.First)
+	}
+	return fmt.Sprintf("%s. Taking %s gets only %d.", endText(start.Peek(best)), endText(start.Peek(best.Other())), s.Opening[best.Other()].First)
+}
+
+func solutionFile(row engine.Row, s engine.Solution) []byte {
+	var b bytes.Buffer
+	fmt.Fprintf(&b, "%s\nTotals: %s. Margin: %d.\nBest first move: %s\n\nCoins: %s\n\nBest play: %s\n\n",
+		headline(s.Totals), totalsText(s.Totals), s.Totals.Margin(), openingText(row, s), row, s.Line)
+	for p, move := range engine.Start(row).Moves(s.Line) {
+		fmt.Fprintf(&b, "%d. %s %s %d\n", p.Taken()+1, move.Player, move.End, move.Coin)
+	}
+	return b.Bytes()
+}

@@ -1,0 +1,132 @@
+package bot
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/coinbot/coinbot/bot/internal/picture"
+	"github.com/coinbot/coinbot/bot/internal/sheet"
+	"github.com/coinbot/coinbot/engine"
+)
+
+const maxCSVTable = 500
+
+var cellPattern = regexp.MustCompile(`^(?:best)?[(\[]?\s*(\d{1,9})[\s,;-]+(\d{1,9})\s*[)\]]?$`)
+
+func (c *call) table() (Reply, error) {
+	reading, err := c.row()
+	if err != nil {
+		return Reply{}, err
+	}
+	if !c.args.has("cell") {
+		return c.rowReply(tableMessage(reading), reading.Row, "table")
+	}
+	var i, j int
+	if m := cellPattern.FindStringSubmatch(c.args["cell"]); m != nil {
+		i, _ = strconv.Atoi(m[1]) // the pattern admits only short numbers
+		j, _ = strconv.Atoi(m[2])
+	}
+	if n := reading.Row.Len(); i < 1 || i > j || j > n {
+		return Reply{}, refuse("This row has no cell %s. A cell is I,J for coins I to J, with 1 ≤ I ≤ J ≤ %d, as in %v.",
+			quote(c.args["cell"]), n, code(fmt.Sprintf("cell:1,%d", n)))
+	}
+	c.args["cell"] = fmt.Sprintf("%d,%d", i, j)
+	var m Message
+	m.say("%v", bold("best(%d,%d) = %d", i, j, bestOf(reading.Row, i, j)))
+	m.sayRow(reading)
+	m.say("It is the most that the player to move can be sure of from coins %d to %d.", i, j)
+	m.workCell(reading.Row, i, j)
+	return c.rowReply(m, reading.Row, "table")
+}
+
+// bestOf returns the cell for coins i to j, counted from 1, in linear time.
+func bestOf(row engine.Row, i, j int) int64 {
+	if i > j {
+		return 0
+	}
+	return engine.BestTotals(row.Slice(i-1, j)).First
+}
+
+// workCell fills the recurrence in with a cell's numbers.
+func (m *Message) workCell(row engine.Row, i, j int) {
+	if i == j {
+		m.say("There is only one coin, so the player takes it: %d.", row.At(i-1))
+		return
+	}
+	cell := func(i, j int) string {
+		if i > j {
+			return "nothing"
+		}
+		return fmt.Sprintf("best(%d,%d)", i, j)
+	}
+	option := func(end engine.End, coin int64, i, j int) int64 {
+		a, b := bestOf(row, i+1, j), bestOf(row, i, j-1)
+		if i == j {
+			m.say("Take %s: %d, and the opponent takes the last coin.", end, coin)
+			return coin
+		}
+		m.say("Take %s: %d + min(%s, %s) = %d + min(%d, %d) = %d", end, coin, cell(i+1, j), cell(i, j-1), coin, a, b, coin+min(a, b))
+		return coin + min(a, b)
+	}
+	left, right := option(engine.Left, row.At(i-1), i+1, j), option(engine.Right, row.At(j-1), i, j-1)
+	m.say("So %s = max(%d, %d) = %d.", cell(i, j), left, right, max(left, right))
+}
+
+func tableMessage(r engine.Reading) Message {
+	row, n := r.Row, r.Row.Len()
+	solution := engine.Solve(row)
+	var m Message
+	m.say("%v, player 1's best total", bold("best(1,%d) = %d", n, solution.Totals.First))
+	m.sayRow(r)
+	m.say("A cell best(i,j) is the most that the player to move can be sure of from coins i to j. The opponent then leaves the worse of two cells:")
+	m.say("%v", block([]string{
+		"best(i,j) = max(",
+		" c[i] + min(best(i+2,j),",
+		"            best(i+1,j-1)),",
+		" c[j] + min(best(i+1,j-1),",
+		"            best(i,j-2)))",
+		"best(i,i) = c[i]; 0 if i > j",
+	}))
+	if n > maxCSVTable {
+		m.say("I left the table itself out: it is limited to %s. Any one cell can still be worked out with %v.",
+			count(maxCSVTable, "coin"), code("cell:I,J"))
+		return m
+	}
+
+	table, _ := engine.NewTable(row) // the row is short enough
+	cells := tableCells(table)
+	if n <= phoneWidth/2 {
+		if lines, fits := grid(cells, 1); fits {
+			m.say("%v", block(lines))
+		}
+	}
+	m.say("The whole table is in table.csv, with i down and j across.")
+	m.attach("table.csv", sheet.CSV(cells))
+	if n > picture.MaxTable {
+		m.add(" The picture is limited to %s.", count(picture.MaxTable, "coin"))
+		return m
+	}
+	m.Picture = &Picture{
+		Name: "table.png",
+		Alt: fmt.Sprintf("A heat map of best(i,j) for %s, with the path of best play, %s, marked from best(1,%d) = %d.",
+			count(n, "coin"), solution.Line, n, solution.Totals.First),
+		Draw: func(context.Context) ([]byte, error) { return picture.Table(row, table, solution.Line) },
+	}
+	return m
+}
+
+func tableCells(table engine.Table) [][]string {
+	n := table.Len()
+	cells := make([][]string, n+1)
+	for i := range cells {
+		cells[i] = make([]string, n+1)
+		cells[0][i], cells[i][0] = strconv.Itoa(i), strconv.Itoa(i)
+		for j := i; i > 0 && j <= n; j++ {
+			cells[i][j] = itoa(table.Best(i-1, j-1))
+		}
+	}
+	cells[0][0] = `i\j`
+	return cells
+}
