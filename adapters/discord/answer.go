@@ -1,0 +1,183 @@
+package discord
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/coinbot/coinbot/adapters/internal/dispatch"
+	"github.com/coinbot/coinbot/adapters/internal/wire"
+	"github.com/coinbot/coinbot/bot"
+)
+
+// A callback is the first response to an interaction. It is due within three
+// seconds, and fixes for good who can see the message that it makes.
+type callback struct {
+	Type discordgo.InteractionResponseType `json:"type"`
+	Data *message                          `json:"data,omitempty"`
+}
+
+// An exchange is one interaction on its way to being answered.
+type exchange struct {
+	*Adapter
+	in  *interaction
+	req bot.Request
+	// inline, in HTTP mode, takes a callback to send as the HTTP response. It
+	// is closed once the callback has gone, either way.
+	inline chan<- callback
+}
+
+// accept starts answering in, and reports whether it did.
+func (a *Adapter) accept(in *interaction, inline chan<- callback) bool {
+	req, ok := in.request(a.rest)
+	if !ok {
+		return false
+	}
+	x := &exchange{Adapter: a, in: in, req: req, inline: inline}
+	return a.requests.Go(req.ID, func(ctx context.Context, handle bot.Handler) {
+		defer x.release()
+		if err := x.answer(ctx, handle); err != nil {
+			a.log.Warn("could not reply", "error", err)
+		}
+	})
+}
+
+// answer races the handler against Discord's deadline.
+func (x *exchange) answer(ctx context.Context, handle bot.Handler) error {
+	// The audience is not known yet, so the deferral shows the channel nothing.
+	deferred := make(chan error, 1)
+	timer := time.AfterFunc(x.timing.patience, func() {
+		deferred <- x.postpone(ctx, x.req.Origin != bot.Typed, bot.Private)
+	})
+	reply := handle(ctx, x.req)
+	drafts := x.drafts(ctx, reply.Message)
+	if timer.Stop() {
+		return x.answerInTime(ctx, reply, drafts)
+	}
+	if err := <-deferred; err != nil {
+		// It may have arrived all the same, and the reply is worth the attempt.
+		x.log.Warn("could not defer", "error", err)
+	}
+	return x.answerLate(ctx, reply, drafts)
+}
+
+func (x *exchange) answerInTime(ctx context.Context, reply bot.Reply, drafts []message) error {
+	inPlace := reply.Replaces(x.req.Origin)
+	if drafts[0].hasFiles() { // their upload could outlast the deadline
+		if err := x.postpone(ctx, inPlace, reply.Audience); err != nil {
+			return err
+		}
+		return x.sendBest(ctx, drafts, x.editOriginal)
+	}
+	return x.sendBest(ctx, drafts, func(ctx context.Context, m message) error {
+		c := callback{discordgo.InteractionResponseUpdateMessage, &m}
+		if !inPlace {
+			c.Type, m.Flags = discordgo.InteractionResponseChannelMessageWithSource, flags(reply.Audience)
+		}
+		if len(m.uploads) > 0 {
+			// Leave time to send the text alone. That is also why this is not
+			// sent inline, where a refusal would go unseen.
+			ctx, cancel := context.WithDeadline(ctx, x.req.Received.Add(x.timing.patience*3/2))
+			defer cancel()
+			return x.callBack(ctx, c, m.uploads...)
+		}
+		if x.inline != nil {
+			x.inline <- c
+			return nil
+		}
+		return x.callBack(ctx, c)
+	})
+}
+
+func (x *exchange) answerLate(ctx context.Context, reply bot.Reply, drafts []message) error {
+	typed := x.req.Origin == bot.Typed
+	if reply.Replaces(x.req.Origin) || typed && reply.Audience == bot.Private {
+		return x.sendBest(ctx, drafts, x.editOriginal)
+	}
+	if typed {
+		// Until the private placeholder is filled, a follow-up would only fill it.
+		done := render(bot.Message{Body: []bot.Span{{Text: "Done. The answer follows."}}}, x.slash, nil)
+		if err := x.editOriginal(ctx, done); err != nil {
+			x.log.Warn("could not complete a placeholder", "error", err)
+		}
+	}
+	return x.sendBest(ctx, drafts, func(ctx context.Context, m message) error {
+		m.Flags = flags(reply.Audience)
+		_, err := x.rest.byToken.send(ctx, http.MethodPost, discordgo.EndpointFollowupMessage(x.in.AppID, x.in.Token), m, m.uploads...)
+		return err
+	})
+}
+
+// drafts renders m in full, and then with ever less that could be refused.
+func (x *exchange) drafts(ctx context.Context, m bot.Message) []message {
+	var drafts []message
+	if m.Picture != nil {
+		if png, err := dispatch.Draw(ctx, m.Picture, x.timing.drawing); err != nil {
+			x.log.Debug("going without a picture", "error", err)
+		} else {
+			drafts = append(drafts, render(m, x.slash, png))
+		}
+	}
+	plain := render(m, x.slash, nil)
+	drafts = append(drafts, plain)
+	if plain.hasFiles() {
+		m.Body = append([]bot.Span{{Text: "I couldn't attach the file that goes with this.\n"}}, m.Body...)
+		drafts = append(drafts, render(m, x.slash, nil).withoutUploads())
+	}
+	return drafts
+}
+
+// sendBest sends the first draft that Discord accepts.
+func (x *exchange) sendBest(ctx context.Context, drafts []message, send func(context.Context, message) error) error {
+	last := len(drafts) - 1
+	for _, m := range drafts[:last] {
+		err := send(ctx, m)
+		if err == nil {
+			return nil
+		}
+		x.log.Warn("could not send an attachment", "error", err)
+	}
+	return send(ctx, drafts[last])
+}
+
+// postpone makes the callback that buys fifteen minutes: silently, if the
+// pressed message is the one to edit, or else with a placeholder. It is never
+// sent inline, since the next call must not overtake it.
+func (x *exchange) postpone(ctx context.Context, silently bool, audience bot.Audience) error {
+	defer x.release()
+	if silently {
+		return x.callBack(ctx, callback{Type: discordgo.InteractionResponseDeferredMessageUpdate})
+	}
+	return x.callBack(ctx, callback{discordgo.InteractionResponseDeferredChannelMessageWithSource, &message{Flags: flags(audience)}})
+}
+
+func (x *exchange) callBack(ctx context.Context, c callback, uploads ...bot.File) error {
+	// Discord takes one callback and refuses the rest, so a repeat is harmless.
+	_, err := x.rest.byToken.send(wire.Repeatable(ctx), http.MethodPost, discordgo.EndpointInteractionResponse(x.in.ID, x.in.Token), c, uploads...)
+	if _, code := refusal(err); code == discordgo.ErrCodeInteractionHasAlreadyBeenAcknowledged {
+		return nil
+	}
+	return err
+}
+
+func (x *exchange) editOriginal(ctx context.Context, m message) error {
+	_, err := x.rest.byToken.send(ctx, http.MethodPatch, discordgo.EndpointInteractionResponseActions(x.in.AppID, x.in.Token), m, m.uploads...)
+	return err
+}
+
+// release lets the HTTP request that brought the interaction end.
+func (x *exchange) release() {
+	if x.inline != nil {
+		close(x.inline)
+		x.inline = nil
+	}
+}
+
+func flags(audience bot.Audience) discordgo.MessageFlags {
+	if audience == bot.Public {
+		return 0
+	}
+	return discordgo.MessageFlagsEphemeral
+}

@@ -1,0 +1,95 @@
+package discord
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/coinbot/coinbot/adapters/internal/layout"
+	"github.com/coinbot/coinbot/bot"
+)
+
+const (
+	maxDescription = 100
+	maxInteger     = 1<<53 - 1
+)
+
+// Where a global command is offered.
+const (
+	inServers       = 0
+	inBotDM         = 1
+	serverInstalled = 0
+)
+
+type option = discordgo.ApplicationCommandOption
+
+// A slashCommand adds the fields that are newer than the library.
+type slashCommand struct {
+	discordgo.ApplicationCommand
+	Contexts         []int `json:"contexts,omitempty"`
+	IntegrationTypes []int `json:"integration_types,omitempty"`
+}
+
+// describe turns the command table into one slash command with subcommands.
+func describe(slash layout.Slash, commands []bot.Command, global bool) slashCommand {
+	root := slashCommand{ApplicationCommand: discordgo.ApplicationCommand{
+		Type:        discordgo.ChatApplicationCommand,
+		Name:        string(slash),
+		Description: "Solve, play and learn the coins-in-a-line game",
+	}}
+	if global {
+		root.Contexts, root.IntegrationTypes = []int{inServers, inBotDM}, []int{serverInstalled}
+	}
+	for _, c := range commands {
+		group, verb, grouped := strings.Cut(c.Name, " ")
+		if !grouped {
+			root.Options = append(root.Options, subcommand(c.Name, c))
+			continue
+		}
+		i := slices.IndexFunc(root.Options, func(o *option) bool { return o.Name == group })
+		if i < 0 {
+			i = len(root.Options)
+			root.Options = append(root.Options, named(discordgo.ApplicationCommandOptionSubCommandGroup, group, c.GroupSummary))
+		}
+		root.Options[i].Options = append(root.Options[i].Options, subcommand(verb, c))
+	}
+	return root
+}
+
+func named(kind discordgo.ApplicationCommandOptionType, name, summary string) *option {
+	return &option{Type: kind, Name: name, Description: layout.Line(cmp.Or(summary, name), maxDescription)}
+}
+
+func subcommand(verb string, c bot.Command) *option {
+	sub := named(discordgo.ApplicationCommandOptionSubCommand, verb, c.Summary)
+	for _, o := range c.Options {
+		sub.Options = append(sub.Options, parameter(o))
+	}
+	return sub
+}
+
+func parameter(o bot.Option) *option {
+	p := named(discordgo.ApplicationCommandOptionString, o.Name, o.Summary)
+	p.Required = o.Required
+	switch o.Kind {
+	case bot.TextOption:
+	case bot.WordOption:
+		for _, choice := range o.Choices {
+			p.Choices = append(p.Choices, &discordgo.ApplicationCommandOptionChoice{Name: choice, Value: choice})
+		}
+	case bot.NumberOption:
+		// A range that Discord's integers cannot hold is left as text, for the bot to read.
+		if lo, hi := float64(o.Min), float64(o.Max); -maxInteger <= lo && lo < hi && hi <= maxInteger {
+			p.Type, p.MinValue, p.MaxValue = discordgo.ApplicationCommandOptionInteger, &lo, hi
+		}
+	case bot.SwitchOption:
+		p.Type = discordgo.ApplicationCommandOptionBoolean
+	case bot.PersonOption:
+		p.Type = discordgo.ApplicationCommandOptionUser
+	case bot.FileOption:
+		p.Type = discordgo.ApplicationCommandOptionAttachment
+	}
+	return p
+}

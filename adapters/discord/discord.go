@@ -1,0 +1,131 @@
+// Package discord connects the bot to Discord, over the gateway or through an
+// interactions endpoint.
+package discord
+
+import (
+	"cmp"
+	"context"
+	"crypto/ed25519"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/coinbot/coinbot/adapters/internal/dispatch"
+	"github.com/coinbot/coinbot/adapters/internal/layout"
+	"github.com/coinbot/coinbot/adapters/internal/wire"
+	"github.com/coinbot/coinbot/bot"
+)
+
+// Options configures an [Adapter]. Only Token is required.
+type Options struct {
+	Token string // the bot's token
+	// PublicKey is the application's key, in hex. If it is set, interactions
+	// arrive through [Adapter.Mount] instead of the gateway.
+	PublicKey string
+	// GuildID registers the command in that server alone, rather than everywhere.
+	GuildID string
+
+	APIURL      string       // an origin to use instead of https://discord.com
+	Command     string       // the slash command's name; by default "coins"
+	Logger      *slog.Logger // by default [slog.Default]
+	OnReconnect func()       // called before each attempt to replace a connection
+}
+
+// An Adapter is the bot's presence on Discord. It is a [bot.Publisher], whether
+// or not it is running, and is safe for concurrent use.
+type Adapter struct {
+	rest        *rest
+	requests    *dispatch.Dispatcher
+	log         *slog.Logger
+	slash       layout.Slash
+	commands    []bot.Command
+	publicKey   ed25519.PublicKey // nil on the gateway
+	guildID     string
+	onReconnect func()
+	timing      timing
+	ready       atomic.Bool
+}
+
+// timing holds the waits that tests change.
+type timing struct {
+	patience  time.Duration // for a reply, before deferring; Discord allows 3 s
+	drawing   time.Duration // for a picture, before going without
+	handshake time.Duration // for the gateway's greeting, and then for its welcome
+	identify  time.Duration // between two Identifies, as Discord demands
+}
+
+// New checks opts and returns an adapter. It makes no call to Discord.
+func New(opts Options) (*Adapter, error) {
+	token := strings.TrimPrefix(strings.TrimSpace(opts.Token), "Bot ")
+	if token == "" {
+		return nil, errors.New("discord: no token: " + tokenFix)
+	}
+	key, err := hex.DecodeString(strings.TrimSpace(opts.PublicKey))
+	if err != nil || len(key) != 0 && len(key) != ed25519.PublicKeySize {
+		return nil, errors.New("discord: the public key is not 64 hex digits: " + publicKeyFix)
+	}
+	if opts.GuildID != "" && !isSnowflake(opts.GuildID) {
+		return nil, errors.New("discord: discord.guild_id is not a number: turn on Developer Mode, right-click the server and choose Copy Server ID")
+	}
+	origin, err := wire.ParseAPIURL(cmp.Or(opts.APIURL, discordgo.EndpointDiscord))
+	if err != nil {
+		return nil, fmt.Errorf("discord: %w", err)
+	}
+	slash, err := layout.ParseSlash(opts.Command)
+	if err != nil {
+		return nil, fmt.Errorf("discord: %w", err)
+	}
+
+	log := cmp.Or(opts.Logger, slog.Default()).With("platform", bot.Discord)
+	a := &Adapter{
+		rest:        newREST(origin, token),
+		requests:    dispatch.New(log),
+		log:         log,
+		slash:       slash,
+		commands:    bot.Commands(),
+		guildID:     opts.GuildID,
+		onReconnect: opts.OnReconnect,
+		timing: timing{
+			patience:  1500 * time.Millisecond,
+			drawing:   300 * time.Millisecond,
+			handshake: 15 * time.Second,
+			identify:  5 * time.Second,
+		},
+	}
+	if len(key) > 0 {
+		a.publicKey = key
+	}
+	return a, nil
+}
+
+// Run registers the slash command and answers it with h, riding out any outage.
+// When ctx ends it finishes the requests in flight and returns nil. An error
+// is a fault that only a person can mend, and says how.
+func (a *Adapter) Run(ctx context.Context, h bot.Handler) error {
+	a.requests.Open(h)
+	defer a.requests.Drain()
+	defer a.ready.Store(false)
+
+	if err := wire.Retry(ctx, a.log, a.register); err != nil || ctx.Err() != nil {
+		return err
+	}
+	if a.publicKey == nil {
+		g := &gateway{adapter: a}
+		return wire.Keep(ctx, a.log, a.onReconnect, g.connect)
+	}
+	a.ready.Store(true)
+	a.log.Info("ready", "transport", "http")
+	<-ctx.Done()
+	return nil
+}
+
+// Ready reports whether the adapter is running and Discord can reach it.
+func (a *Adapter) Ready() bool { return a.ready.Load() }
+
+func isSnowflake(id string) bool { return id != "" && strings.Trim(id, "0123456789") == "" }

@@ -1,0 +1,167 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/coinbot/coinbot/bot"
+)
+
+// An interaction is the part of Discord's payload that the bot reads.
+// [discordgo.Interaction] lacks the channel's type, and cannot be decoded if
+// the pressed message holds a component newer than the library.
+type interaction struct {
+	ID             string                    `json:"id"`
+	AppID          string                    `json:"application_id"`
+	Type           discordgo.InteractionType `json:"type"`
+	Token          string                    `json:"token"`
+	GuildID        string                    `json:"guild_id"`
+	ChannelID      string                    `json:"channel_id"`
+	AppPermissions *int64                    `json:"app_permissions,string"`
+	Member         discordgo.Member          `json:"member"` // in a server
+	User           *discordgo.User           `json:"user"`   // in a direct message
+	Channel        struct {
+		Type discordgo.ChannelType `json:"type"`
+	} `json:"channel"`
+	Message struct {
+		Flags discordgo.MessageFlags `json:"flags"`
+	} `json:"message"`
+	Data struct {
+		CustomID string                                              `json:"custom_id"`
+		Options  []discordgo.ApplicationCommandInteractionDataOption `json:"options"`
+		Resolved discordgo.ApplicationCommandInteractionDataResolved `json:"resolved"`
+	} `json:"data"`
+}
+
+// request translates a command or a press. It reports false for anything else.
+func (in *interaction) request(r *rest) (bot.Request, bool) {
+	sender := cmp.Or(in.Member.User, in.User)
+	if sender == nil {
+		return bot.Request{}, false
+	}
+	req := bot.Request{
+		ID: bot.DeliveryID(in.ID),
+		Place: bot.Place{
+			Platform: bot.Discord,
+			// A direct message is in no server, and must not share one with everybody else's.
+			Workspace: bot.WorkspaceID(cmp.Or(in.GuildID, "dm-"+sender.ID)),
+			Channel:   bot.ChannelID(in.ChannelID),
+		},
+		From:       person(sender, &in.Member),
+		Received:   time.Now(),
+		Directory:  directory{in, r},
+		CannotPost: in.cannotPost(),
+	}
+	switch {
+	case in.Type == discordgo.InteractionApplicationCommand:
+		in.readCommand(&req, r)
+	case in.Type != discordgo.InteractionMessageComponent:
+		return bot.Request{}, false
+	case in.Message.Flags&discordgo.MessageFlagsEphemeral != 0:
+		req.Origin, req.Text = bot.PrivatePress, in.Data.CustomID
+	default:
+		req.Origin, req.Text = bot.PublicPress, in.Data.CustomID
+	}
+	return req, true
+}
+
+// readCommand fills in the command's name, options and file.
+func (in *interaction) readCommand(req *bot.Request, r *rest) {
+	var name []string
+	req.Options = make(map[string]string)
+	var read func(discordgo.ApplicationCommandInteractionDataOption)
+	read = func(o discordgo.ApplicationCommandInteractionDataOption) {
+		switch o.Type {
+		case discordgo.ApplicationCommandOptionSubCommandGroup, discordgo.ApplicationCommandOptionSubCommand:
+			name = append(name, o.Name)
+			for _, inner := range o.Options {
+				if inner != nil {
+					read(*inner)
+				}
+			}
+		case discordgo.ApplicationCommandOptionAttachment:
+			if file := in.Data.Resolved.Attachments[asTyped(o)]; file != nil {
+				open := func(ctx context.Context) (io.ReadCloser, error) { return r.attachments.Open(ctx, file.URL) }
+				req.File = &bot.Upload{Name: file.Filename, Size: int64(file.Size), Open: open}
+			}
+		case discordgo.ApplicationCommandOptionUser:
+			req.Options[o.Name] = "<@" + asTyped(o) + ">"
+		default:
+			req.Options[o.Name] = asTyped(o)
+		}
+	}
+	for _, o := range in.Data.Options {
+		read(o)
+	}
+	req.Text = strings.Join(name, " ")
+}
+
+// asTyped writes an option's value as a person would type it.
+func asTyped(o discordgo.ApplicationCommandInteractionDataOption) string {
+	switch v := o.Value.(type) {
+	case string:
+		return strings.ReplaceAll(v, "<@!", "<@") // the older way to write a mention
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case bool:
+		if v {
+			return "yes"
+		}
+		return "no"
+	}
+	return ""
+}
+
+func (in *interaction) cannotPost() *bot.CannotPostError {
+	if in.GuildID == "" || in.AppPermissions == nil {
+		return nil
+	}
+	needed := int64(discordgo.PermissionViewChannel | discordgo.PermissionSendMessages)
+	if (&discordgo.Channel{Type: in.Channel.Type}).IsThread() {
+		needed = discordgo.PermissionViewChannel | discordgo.PermissionSendMessagesInThreads
+	}
+	if granted := *in.AppPermissions; granted&needed == needed || granted&discordgo.PermissionAdministrator != 0 {
+		return nil
+	}
+	return &bot.CannotPostError{Fix: permissionFix}
+}
+
+func person(user *discordgo.User, member *discordgo.Member) bot.Person {
+	p := bot.Person{ID: bot.UserID(user.ID), Name: cmp.Or(user.GlobalName, user.Username), Bot: user.Bot}
+	if member != nil && member.Nick != "" {
+		p.Name = member.Nick
+	}
+	return p
+}
+
+// A directory answers from what came with the interaction, where it can.
+type directory struct {
+	in   *interaction
+	rest *rest
+}
+
+func (d directory) IsAdmin(context.Context) (bool, error) {
+	return d.in.Member.Permissions&(discordgo.PermissionAdministrator|discordgo.PermissionManageServer) != 0, nil
+}
+
+func (d directory) Lookup(ctx context.Context, id bot.UserID) (bot.Person, error) {
+	resolved := d.in.Data.Resolved
+	if user := resolved.Users[string(id)]; user != nil {
+		return person(user, resolved.Members[string(id)]), nil
+	}
+	if !isSnowflake(string(id)) {
+		return bot.Person{}, fmt.Errorf("discord: %q is not an account's id", id)
+	}
+	user, err := get[discordgo.User](ctx, d.rest, discordgo.EndpointUser(string(id)))
+	if err != nil {
+		return bot.Person{}, fmt.Errorf("discord: looking up an account: %w", err)
+	}
+	return person(&user, nil), nil
+}

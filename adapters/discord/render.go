@@ -1,0 +1,154 @@
+package discord
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/coinbot/coinbot/adapters/internal/layout"
+	"github.com/coinbot/coinbot/bot"
+)
+
+const (
+	maxContent = 2000
+	maxLabel   = 80
+	maxAltText = 1024
+	maxPings   = 100
+)
+
+// A message is the body of every call that creates or edits one. An edit keeps
+// whatever it omits, so render leaves no list nil. The library's types cannot
+// say that, nor carry alt text or a nonce.
+type message struct {
+	Content         string                            `json:"content,omitempty"`
+	Components      []discordgo.ActionsRow            `json:"components,omitzero"`
+	Attachments     []attachment                      `json:"attachments,omitzero"`
+	AllowedMentions *discordgo.MessageAllowedMentions `json:"allowed_mentions,omitempty"`
+	Flags           discordgo.MessageFlags            `json:"flags,omitempty"`
+	Nonce           string                            `json:"nonce,omitempty"`
+	EnforceNonce    bool                              `json:"enforce_nonce,omitempty"`
+
+	uploads []bot.File // in step with Attachments
+}
+
+type attachment struct {
+	ID       string `json:"id"`
+	Filename string `json:"filename"`
+	AltText  string `json:"description,omitempty"` // a picture has it; a file does not
+}
+
+// render turns m into Discord's terms. png is its picture, or nil to go without.
+func render(m bot.Message, slash layout.Slash, png []byte) message {
+	m = layout.Fit(m, slash, maxContent, markdown)
+	out := message{
+		Content:         markdown(m.Body),
+		Components:      rows(m.Buttons),
+		Attachments:     []attachment{},
+		AllowedMentions: pings(m.Body),
+	}
+	if png != nil {
+		out.attach(bot.File{Name: m.Picture.Name, Data: png}, layout.Line(m.Picture.Alt, maxAltText))
+	}
+	for _, f := range m.Files {
+		out.attach(f, "")
+	}
+	return out
+}
+
+func (m *message) attach(f bot.File, altText string) {
+	f.Name = layout.Line(f.Name, 255)
+	m.Attachments = append(m.Attachments, attachment{strconv.Itoa(len(m.uploads)), f.Name, altText})
+	m.uploads = append(m.uploads, f)
+}
+
+// hasFiles reports whether anything but a picture is attached.
+func (m message) hasFiles() bool {
+	return slices.ContainsFunc(m.Attachments, func(a attachment) bool { return a.AltText == "" })
+}
+
+func (m message) withoutUploads() message {
+	m.Attachments, m.uploads = []attachment{}, nil
+	return m
+}
+
+func rows(buttons [][]bot.Button) []discordgo.ActionsRow {
+	rows := []discordgo.ActionsRow{}
+	for _, line := range buttons {
+		var row discordgo.ActionsRow
+		for _, b := range line {
+			style := discordgo.SecondaryButton
+			if b.Primary {
+				style = discordgo.PrimaryButton
+			}
+			row.Components = append(row.Components, discordgo.Button{Label: layout.Line(b.Label, maxLabel), Style: style, CustomID: b.Command})
+		}
+		if len(line) > 0 {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// pings allows the notifications that body asks for, and no others.
+func pings(body []bot.Span) *discordgo.MessageAllowedMentions {
+	allowed := &discordgo.MessageAllowedMentions{Parse: []discordgo.AllowedMentionType{}}
+	for _, s := range body {
+		id := string(s.User)
+		if s.Kind == bot.PingSpan && isSnowflake(id) && !slices.Contains(allowed.Users, id) && len(allowed.Users) < maxPings {
+			allowed.Users = append(allowed.Users, id)
+		}
+	}
+	return allowed
+}
+
+// markdown renders a tidy body.
+func markdown(body []bot.Span) string {
+	var b strings.Builder
+	for _, s := range body {
+		switch {
+		case s.Kind == bot.BoldSpan:
+			b.WriteString("**" + escape(s.Text) + "**")
+		case s.Kind == bot.CodeSpan:
+			b.WriteString("`" + defuseCode(s.Text) + "`")
+		case s.Kind == bot.BlockSpan:
+			b.WriteString("```\n" + defuseCode(strings.TrimSuffix(s.Text, "\n")) + "\n```")
+		case (s.Kind == bot.MentionSpan || s.Kind == bot.PingSpan) && isSnowflake(string(s.User)):
+			b.WriteString("<@" + string(s.User) + ">")
+		case s.Kind == bot.CountdownSpan:
+			fmt.Fprintf(&b, "<t:%d:R>", s.Time.Unix())
+		case s.Kind == bot.DateSpan:
+			fmt.Fprintf(&b, "<t:%d:F>", s.Time.Unix())
+		default:
+			b.WriteString(escape(s.Text))
+		}
+	}
+	return b.String()
+}
+
+var (
+	// A backslash does not stop a link, but a zero-width space does.
+	inlineMarkup = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "|", `\|`,
+		"`", "\\`", "[", `\[`, "<", `\<`, "://", ":\u200b//")
+	// lineMarkup matches the start of a heading, a quotation or a list item,
+	// and captures what comes before its mark.
+	lineMarkup = regexp.MustCompile(`^[ \t]*(?:()(?:[#>]|-[ #])|(\d+)\. )`)
+)
+
+func escape(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(inlineMarkup.Replace(text)) {
+		if at := lineMarkup.FindStringSubmatchIndex(line); at != nil {
+			mark := max(at[3], at[5])
+			line = line[:mark] + `\` + line[mark:]
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}
+
+// defuseCode swaps backticks for a look-alike, as nothing can be escaped in code.
+func defuseCode(text string) string { return strings.ReplaceAll(text, "`", "ˋ") }

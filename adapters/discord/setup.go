@@ -1,0 +1,175 @@
+package discord
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/coinbot/coinbot/adapters/internal/layout"
+	"github.com/coinbot/coinbot/adapters/internal/wire"
+)
+
+const (
+	portal       = "https://discord.com/developers/applications"
+	tokenFix     = "set discord.token to the token from the application's Bot page at " + portal + " (not its public key or client secret)"
+	publicKeyFix = "set discord.public_key to the Public Key from the application's General Information page"
+
+	// permissions are the fewest with which every feature works.
+	permissions int64 = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
+		discordgo.PermissionSendMessagesInThreads | discordgo.PermissionAttachFiles
+)
+
+// Setup returns the steps that put the bot on Discord: through the gateway, or
+// in HTTP mode if publicURL is the address at which Discord can reach it. No
+// option is required; with a token, the invite link comes ready to use.
+func Setup(opts Options, publicURL string) (string, error) {
+	slash, err := layout.ParseSlash(opts.Command)
+	if err != nil {
+		return "", fmt.Errorf("discord: %w", err)
+	}
+	// A token starts with the application's id, in base 64.
+	head, _, _ := strings.Cut(strings.TrimPrefix(opts.Token, "Bot "), ".")
+	id, err := base64.RawStdEncoding.DecodeString(head)
+	invite := inviteURL(string(id))
+	if err != nil || !isSnowflake(string(id)) {
+		invite = inviteURL("APPLICATION_ID") + "\n   APPLICATION_ID is on the General Information page."
+	}
+
+	run := "4. Run: coinbot serve\n"
+	if publicURL != "" {
+		run = "4. Set COINBOT_DISCORD_PUBLIC_KEY to the Public Key on the General Information\n" +
+			"   page, set http.listen, and run: coinbot serve\n" +
+			"   While it runs, set Interactions Endpoint URL on the same page to\n" +
+			"   " + strings.TrimRight(publicURL, "/") + endpointPath + "\n"
+	}
+	return "1. Choose New Application at " + portal + "\n" +
+		"2. On its Bot page, choose Reset Token, and set COINBOT_DISCORD_TOKEN to the token.\n" +
+		"   Leave every privileged intent off.\n" +
+		"3. Add the bot to your server:\n   " + invite + "\n" +
+		run +
+		"5. In any channel, type: /" + string(slash) + " help\n", nil
+}
+
+func inviteURL(appID string) string {
+	return fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=%d", appID, permissions)
+}
+
+// Check asks Discord about the token, the endpoint, the registered command and
+// the allowance of logins, and changes nothing. Each fault says how to fix it.
+func (a *Adapter) Check(ctx context.Context) (faults []error) {
+	app, err := a.application(ctx)
+	if err != nil {
+		return []error{err}
+	}
+	faults = []error{a.checkTransport(app), a.checkRegistration(ctx, app), a.checkAllowance(ctx)}
+	return slices.DeleteFunc(faults, func(err error) bool { return err == nil })
+}
+
+type application struct {
+	ID          string `json:"id"`
+	PublicKey   string `json:"verify_key"`
+	EndpointURL string `json:"interactions_endpoint_url"`
+}
+
+func (a *Adapter) application(ctx context.Context) (application, error) {
+	app, err := get[application](ctx, a.rest, discordgo.EndpointApplication("@me"))
+	if err != nil {
+		return app, diagnose("checking the token", err)
+	}
+	return app, nil
+}
+
+// register makes Discord's list of commands the bot's.
+func (a *Adapter) register(ctx context.Context) error {
+	app, err := a.application(ctx)
+	if err != nil {
+		return err
+	}
+	// Only a warning: Discord accepts an endpoint only once it is being served.
+	if err := a.checkTransport(app); err != nil {
+		a.log.Warn("no command will arrive", "error", err)
+	}
+	if _, err := a.rest.asBot.send(ctx, http.MethodPut, a.commandsEndpoint(app), []slashCommand{a.describe()}); err != nil {
+		return a.diagnoseRegistration(app, err)
+	}
+	return nil
+}
+
+func (a *Adapter) describe() slashCommand { return describe(a.slash, a.commands, a.guildID == "") }
+
+func (a *Adapter) commandsEndpoint(app application) string {
+	if a.guildID != "" {
+		return discordgo.EndpointApplicationGuildCommands(app.ID, a.guildID)
+	}
+	return discordgo.EndpointApplicationGlobalCommands(app.ID)
+}
+
+// checkTransport checks that Discord sends interactions where the bot listens.
+func (a *Adapter) checkTransport(app application) error {
+	switch gateway := a.publicKey == nil; {
+	case gateway && app.EndpointURL != "":
+		return errors.New("discord: the application has an Interactions Endpoint URL, so the gateway gets nothing: clear it on the General Information page, or set discord.public_key")
+	case gateway:
+		return nil
+	case !strings.EqualFold(app.PublicKey, hex.EncodeToString(a.publicKey)):
+		return errors.New("discord: the public key is not this application's: " + publicKeyFix)
+	case !strings.HasSuffix(app.EndpointURL, endpointPath):
+		return errors.New("discord: the application does not send interactions here: while coinbot serve runs, set Interactions Endpoint URL on the General Information page to https://YOUR_HOST" + endpointPath)
+	}
+	return nil
+}
+
+func (a *Adapter) checkRegistration(ctx context.Context, app application) error {
+	registered, err := get[[]slashCommand](ctx, a.rest, a.commandsEndpoint(app))
+	if err != nil {
+		return a.diagnoseRegistration(app, err)
+	}
+	want := a.describe()
+	switch i := slices.IndexFunc(registered, func(c slashCommand) bool { return c.Name == want.Name }); {
+	case i < 0:
+		return fmt.Errorf("discord: /%s is not registered yet: run coinbot serve, which registers it", a.slash)
+	case !reflect.DeepEqual(registered[i].Options, want.Options):
+		return fmt.Errorf("discord: /%s was registered by another version: restart coinbot serve, which updates it", a.slash)
+	}
+	return nil
+}
+
+func (a *Adapter) checkAllowance(ctx context.Context) error {
+	if a.publicKey != nil {
+		return nil
+	}
+	info, err := get[discordgo.GatewayBotResponse](ctx, a.rest, discordgo.EndpointGatewayBot)
+	if err != nil {
+		return diagnose("finding the gateway", err)
+	}
+	if limit := info.SessionStartLimit; allowanceSpent(limit) {
+		return fmt.Errorf("discord: only %d of today's gateway logins are left, so the bot will wait for more: find what keeps restarting it", limit.Remaining)
+	}
+	return nil
+}
+
+func (a *Adapter) diagnoseRegistration(app application, err error) error {
+	switch status, _ := refusal(err); {
+	case a.guildID != "" && (status == http.StatusForbidden || status == http.StatusNotFound):
+		return wire.Fatalf("discord: the bot is not in server %s: correct discord.guild_id, or add the bot with %s", a.guildID, inviteURL(app.ID))
+	case status == http.StatusBadRequest:
+		return wire.Fatalf("discord: /%s was refused: upgrade coinbot, or try tomorrow if this names a daily limit: %w", a.slash, err)
+	}
+	return diagnose("registering the command", err)
+}
+
+// diagnose explains a failed call that carried the bot's token.
+func diagnose(doing string, err error) error {
+	if status, _ := refusal(err); status == http.StatusUnauthorized {
+		return wire.Fatalf("discord: the token was refused: %s", tokenFix)
+	}
+	return fmt.Errorf("discord: %s: %w (if this lasts, check the network and discord.api_url)", doing, err)
+}

@@ -1,0 +1,167 @@
+// Package dispatch runs an adapter's requests: each once, a bounded number at
+// a time, and to their end even when the adapter is told to stop.
+package dispatch
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/coinbot/coinbot/bot"
+)
+
+const (
+	capacity   = 4096         // a class of 3,000 can press at the same instant
+	remembered = 4 * capacity // delivery ids kept to spot repeats
+
+	handlerTimeout = 20 * time.Second
+	drainTimeout   = 25 * time.Second
+)
+
+// A Job takes one delivery from request to sent reply. The handler that it is
+// given never panics.
+type Job func(ctx context.Context, handle bot.Handler)
+
+// A Dispatcher runs jobs. It is safe for concurrent use.
+type Dispatcher struct {
+	log      *slog.Logger
+	seen     *lru.Cache[bot.DeliveryID, struct{}]
+	serving  slots
+	refusing slots // saying "busy" takes a call too, so it has a bound of its own
+
+	mu       sync.Mutex
+	handler  bot.Handler // nil unless open
+	inFlight sync.WaitGroup
+}
+
+// New returns a dispatcher that is busy until it is opened.
+func New(log *slog.Logger) *Dispatcher {
+	seen, _ := lru.New[bot.DeliveryID, struct{}](remembered) // fails only for a size below 1
+	return &Dispatcher{log: log, seen: seen, serving: make(slots, capacity), refusing: make(slots, capacity)}
+}
+
+// Open starts passing requests to h.
+func (d *Dispatcher) Open(h bot.Handler) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.handler = h
+}
+
+// Drain stops passing requests on, and waits for those in flight.
+func (d *Dispatcher) Drain() {
+	d.Open(nil)
+	drained := make(chan struct{})
+	go func() {
+		d.inFlight.Wait()
+		close(drained)
+	}()
+	select {
+	case <-drained:
+	case <-time.After(drainTimeout):
+		d.log.Error("stopped with requests unfinished", "requests", len(d.serving))
+	}
+}
+
+// Go starts job and returns at once. If the dispatcher is full or not open,
+// the job gets a handler that only says so. Go reports false, and does
+// nothing, for a repeated id or when even such refusals have piled up.
+func (d *Dispatcher) Go(id bot.DeliveryID, job Job) bool {
+	if id != "" {
+		if repeat, _ := d.seen.ContainsOrAdd(id, struct{}{}); repeat {
+			return false
+		}
+	}
+
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	switch h := d.handler; {
+	case h != nil && d.serving.take():
+		d.inFlight.Go(func() { d.run(job, d.guard(h), d.serving) })
+	case d.refusing.take():
+		go d.run(job, busy, d.refusing)
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *Dispatcher) run(job Job, h bot.Handler, from slots) {
+	defer from.release()
+	defer func() {
+		if cause := recover(); cause != nil {
+			d.log.Error("panic while replying", "cause", cause, "stack", string(debug.Stack()))
+		}
+	}()
+	job(context.Background(), h)
+}
+
+// guard gives h a time limit, and turns its panic into an apology.
+func (d *Dispatcher) guard(h bot.Handler) bot.Handler {
+	return func(ctx context.Context, req bot.Request) (reply bot.Reply) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				d.log.Error("panic in a command", "cause", cause, "stack", string(debug.Stack()))
+				reply = privately("Something went wrong on my side. Please try again.")
+			}
+		}()
+		ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
+		defer cancel()
+		return h(ctx, req)
+	}
+}
+
+func busy(context.Context, bot.Request) bot.Reply {
+	return privately("I'm busy just now, so that didn't go through. Please try again in a moment.")
+}
+
+func privately(text string) bot.Reply {
+	return bot.Reply{Message: bot.Message{Body: []bot.Span{{Text: text}}}}
+}
+
+// slots is a counting semaphore that never waits.
+type slots chan struct{}
+
+func (s slots) take() bool {
+	select {
+	case s <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s slots) release() { <-s }
+
+// Draw returns p as a PNG, or an error if drawing fails, panics or takes
+// longer than limit.
+func Draw(ctx context.Context, p *bot.Picture, limit time.Duration) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
+	var png []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v", cause)
+			}
+			done <- err
+		}()
+		png, err = p.Draw(ctx)
+	}()
+	select {
+	case err := <-done:
+		if err != nil {
+			return nil, err
+		}
+		return png, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

@@ -1,0 +1,146 @@
+// Package layout prepares a message's body for any platform's renderer.
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/coinbot/coinbot/bot"
+)
+
+const ellipsis = "…"
+
+// A Slash is the slash command's name, without the slash.
+type Slash string
+
+var slashName = regexp.MustCompile(`^[a-z0-9_-]{1,31}$`)
+
+// ParseSlash checks that both platforms would accept a name. The default is "coins".
+func ParseSlash(name string) (Slash, error) {
+	name = cmp.Or(strings.TrimPrefix(name, "/"), "coins")
+	if !slashName.MatchString(name) {
+		return "", fmt.Errorf("the command name %q is not 1 to 31 lower-case letters, digits, - or _", name)
+	}
+	return Slash(name), nil
+}
+
+// Clean removes what could act on a reader's screen: control characters other
+// than line breaks and tabs, and marks that reorder text.
+func Clean(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// Length counts UTF-16 units, the strictest reading of "characters" in the
+// platforms' limits.
+func Length(s string) int {
+	n := 0
+	for _, r := range s {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// Line makes s one clean line, never empty, whose [Length] is within limit.
+func Line(s string, limit int) string {
+	s = cmp.Or(strings.Join(strings.Fields(Clean(s)), " "), ellipsis)
+	if Length(s) <= limit {
+		return s
+	}
+	head, _ := clip(s, limit-1)
+	return head + ellipsis
+}
+
+// clip returns the longest prefix of s within limit, and whether it is all of s.
+func clip(s string, limit int) (string, bool) {
+	for i, r := range s {
+		if limit -= utf16.RuneLen(r); limit < 0 {
+			return s[:i], false
+		}
+	}
+	return s, true
+}
+
+// Tidy cleans every span, spells commands out as code, drops empty spans, and
+// joins neighbours of one style, which might otherwise form markup together.
+// The result is never empty.
+func Tidy(body []bot.Span, slash Slash) []bot.Span {
+	tidy := make([]bot.Span, 0, len(body))
+	for _, s := range body {
+		s.Text = Clean(s.Text)
+		if s.Kind == bot.CommandSpan {
+			s.Kind, s.Text = bot.CodeSpan, strings.TrimSpace("/"+string(slash)+" "+s.Text)
+		}
+		if s.Kind == bot.BoldSpan || s.Kind == bot.CodeSpan {
+			s.Text = strings.ReplaceAll(s.Text, "\n", " ")
+		}
+		switch last := len(tidy) - 1; {
+		case isText(s) && s.Text == "":
+		case isText(s) && s.Kind != bot.BlockSpan && last >= 0 && tidy[last].Kind == s.Kind:
+			tidy[last].Text += s.Text
+		default:
+			tidy = append(tidy, s)
+		}
+	}
+	if len(tidy) == 0 {
+		return []bot.Span{{Text: ellipsis}}
+	}
+	return tidy
+}
+
+// isText reports whether s is shown as its text, and so can be joined or cut.
+func isText(s bot.Span) bool {
+	return s.Kind == bot.TextSpan || s.Kind == bot.BoldSpan || s.Kind == bot.CodeSpan || s.Kind == bot.BlockSpan
+}
+
+// Fit tidies m's body. If that renders to more than limit, Fit cuts it short
+// and attaches the whole as a text file. Cutting spans rather than rendered
+// text keeps markup balanced.
+func Fit(m bot.Message, slash Slash, limit int, render func([]bot.Span) string) bot.Message {
+	whole := Tidy(m.Body, slash)
+	m.Body = whole
+	if Length(render(whole)) <= limit {
+		return m
+	}
+	tooLong := sort.Search(limit, func(n int) bool { return Length(render(cut(whole, n))) > limit })
+	m.Body = cut(whole, tooLong-1)
+
+	var text []byte
+	for _, s := range whole {
+		text = append(text, s.Text...)
+	}
+	m.Files = append([]bot.File{{Name: "message.txt", Data: text}}, m.Files...)
+	return m
+}
+
+// cut returns the first n characters of body, and an ellipsis. A mention or a
+// time counts as one character.
+func cut(body []bot.Span, n int) []bot.Span {
+	var head []bot.Span
+	for _, s := range body {
+		if n <= 0 {
+			break
+		}
+		if !isText(s) {
+			head, n = append(head, s), n-1
+			continue
+		}
+		text, all := clip(s.Text, n)
+		if s.Text = text; text != "" {
+			head, n = append(head, s), n-Length(text)
+		}
+		if !all {
+			break
+		}
+	}
+	return append(head, bot.Span{Text: ellipsis})
+}

@@ -1,0 +1,155 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+const (
+	callTimeout = 15 * time.Second // for a call with all its attempts
+	attempts    = 3
+	connections = 256 // to one host
+)
+
+// ErrRateLimited reports that the platform wants a longer wait than the call
+// has time for.
+var ErrRateLimited = errors.New("rate limited")
+
+// NewClient returns a client that limits the time of each call, follows no
+// redirect, and keeps to the rate limits that responses announce. It repeats a
+// call that was rate limited, and after a network or server error one that is
+// a GET, PUT or PATCH, or [Repeatable].
+func NewClient() *http.Client {
+	return newClient(&http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		ForceAttemptHTTP2:   true,
+		HTTP2:               &http.HTTP2Config{SendPingTimeout: callTimeout},
+		MaxConnsPerHost:     connections,
+		MaxIdleConnsPerHost: connections,
+		IdleConnTimeout:     time.Minute,
+		TLSHandshakeTimeout: callTimeout,
+	})
+}
+
+func newClient(next http.RoundTripper) *http.Client {
+	holds, _ := lru.New[route, time.Time](1024) // fails only for a size below 1
+	return &http.Client{
+		Transport:     &transport{next: next, holds: holds},
+		Timeout:       callTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+type repeatableKey struct{}
+
+// Repeatable marks the calls made with the returned context as harmless to
+// make twice.
+func Repeatable(ctx context.Context) context.Context {
+	return context.WithValue(ctx, repeatableKey{}, true)
+}
+
+func repeatable(req *http.Request) bool {
+	switch req.Method {
+	case http.MethodGet, http.MethodPut, http.MethodPatch:
+		return true
+	}
+	return req.Context().Value(repeatableKey{}) != nil
+}
+
+// A route is what a rate limit applies to.
+type route struct{ method, path string }
+
+// everyRoute stands for Discord's global limit, which binds only the calls
+// that carry the bot's token.
+var everyRoute route
+
+type transport struct {
+	next  http.RoundTripper
+	holds *lru.Cache[route, time.Time] // when each limited route opens again
+}
+
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	for attempt := 1; ; attempt++ {
+		resp, err := t.attempt(req)
+		limited := errors.Is(err, ErrRateLimited)
+		failed := err != nil || resp.StatusCode >= http.StatusInternalServerError
+		rewindable := req.Body == nil || req.GetBody != nil
+		again := limited || failed && repeatable(req)
+		if !again || !rewindable || attempt == attempts {
+			return resp, err
+		}
+		if err == nil {
+			resp.Body.Close()
+		}
+		if !limited && !Sleep(req.Context(), backoff(attempt-1)) {
+			return nil, req.Context().Err()
+		}
+		if req.Body != nil {
+			req = req.Clone(req.Context())
+			if req.Body, err = req.GetBody(); err != nil {
+				return nil, err
+			}
+		}
+	}
+}
+
+func (t *transport) attempt(req *http.Request) (*http.Response, error) {
+	r := route{req.Method, req.URL.Path}
+	if err := t.await(req, r); err != nil {
+		if req.Body != nil {
+			req.Body.Close()
+		}
+		return nil, err
+	}
+	resp, err := t.next.RoundTrip(req)
+	switch {
+	case err != nil:
+		return nil, err
+	case resp.StatusCode == http.StatusTooManyRequests:
+		resp.Body.Close()
+		if resp.Header.Get("X-RateLimit-Global") != "" && authorized(req) {
+			r = everyRoute
+		}
+		t.hold(r, resp.Header.Get("Retry-After"))
+		return nil, ErrRateLimited
+	case resp.Header.Get("X-RateLimit-Remaining") == "0":
+		t.hold(r, resp.Header.Get("X-RateLimit-Reset-After"))
+	}
+	return resp, nil
+}
+
+func (t *transport) hold(r route, seconds string) {
+	s, err := strconv.ParseFloat(seconds, 64)
+	if err != nil {
+		s = 1
+	}
+	t.holds.Add(r, time.Now().Add(time.Duration(s*float64(time.Second))))
+}
+
+// await waits until r is open. It fails at once if that would take too long.
+func (t *transport) await(req *http.Request, r route) error {
+	opens, _ := t.holds.Peek(r)
+	if global, _ := t.holds.Peek(everyRoute); global.After(opens) && authorized(req) {
+		opens = global
+	}
+	wait := time.Until(opens)
+	if wait <= 0 {
+		return nil
+	}
+	ctx := req.Context()
+	if deadline, ok := ctx.Deadline(); ok && opens.After(deadline) {
+		return fmt.Errorf("%w for another %v", ErrRateLimited, wait.Round(time.Second))
+	}
+	if !Sleep(ctx, wait) {
+		return ctx.Err()
+	}
+	return nil
+}
+
+func authorized(req *http.Request) bool { return req.Header.Get("Authorization") != "" }

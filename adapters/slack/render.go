@@ -1,0 +1,140 @@
+package slack
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/slack-go/slack"
+	"github.com/slack-go/slack/slackutilsx"
+
+	"github.com/coinbot/coinbot/adapters/internal/layout"
+	"github.com/coinbot/coinbot/bot"
+)
+
+const (
+	maxBody     = 3800 // leaves room for a note within the 4,000 characters of a message's text
+	maxLabel    = 75
+	maxAltText  = 2000
+	maxMetadata = 3000
+
+	pickerID = "file" // of the file picker's modal, block and element
+)
+
+// A message is rich text, in which nothing that people write can act as markup;
+// Slack's mrkdwn has no way to escape its own.
+type message struct {
+	Text   string        `json:"text"` // for notifications and screen readers
+	Blocks []slack.Block `json:"blocks"`
+}
+
+func (m message) options() slack.MsgOption {
+	return slack.MsgOptionCompose(slack.MsgOptionText(m.Text, false), slack.MsgOptionBlocks(m.Blocks...),
+		slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
+}
+
+func fit(m bot.Message, slash layout.Slash) bot.Message { return layout.Fit(m, slash, maxBody, plain) }
+
+// render turns the body and buttons of a fitted message into Slack's terms.
+// Blocks get no ids, so Slack gives each version of a message fresh ones.
+func render(m bot.Message) message {
+	out := message{Text: plain(m.Body), Blocks: []slack.Block{richText(m.Body)}}
+	for _, row := range m.Buttons {
+		var buttons []slack.BlockElement
+		for i, b := range row {
+			button := slack.NewButtonBlockElement("button-"+strconv.Itoa(i), b.Command, label(layout.Line(b.Label, maxLabel)))
+			if b.Primary {
+				button.Style = slack.StylePrimary
+			}
+			buttons = append(buttons, button)
+		}
+		if len(buttons) > 0 {
+			out.Blocks = append(out.Blocks, slack.NewActionBlock("", buttons...))
+		}
+	}
+	return out
+}
+
+// illustration is the message that shows an uploaded picture.
+func illustration(fileID, alt string) message {
+	image := slack.NewImageBlockSlackFile(&slack.SlackFileObject{ID: fileID}, layout.Line(alt, maxAltText), "", nil)
+	return message{Text: slackutilsx.EscapeMessage(layout.Line(alt, 200)), Blocks: []slack.Block{image}}
+}
+
+// picker is the modal that asks for a file, since a slash command cannot carry one.
+func picker(prompt []bot.Span, metadata string) slack.ModalViewRequest {
+	input := slack.NewInputBlock(pickerID, label("File"), nil, slack.NewFileInputBlockElement(pickerID).WithMaxFiles(1))
+	return slack.ModalViewRequest{
+		Type:            slack.VTModal,
+		CallbackID:      pickerID,
+		Title:           label("Choose a file"),
+		Submit:          label("Send"),
+		Close:           label("Cancel"),
+		Blocks:          slack.Blocks{BlockSet: []slack.Block{richText(prompt), input}},
+		PrivateMetadata: metadata,
+	}
+}
+
+func label(text string) *slack.TextBlockObject {
+	return slack.NewTextBlockObject(slack.PlainTextType, text, false, false)
+}
+
+// plain renders a body as a notification's text.
+func plain(body []bot.Span) string {
+	var b strings.Builder
+	for _, s := range body {
+		if s.Kind == bot.PingSpan {
+			b.WriteString("<@" + slackutilsx.EscapeMessage(string(s.User)) + ">")
+		} else {
+			b.WriteString(slackutilsx.EscapeMessage(s.Text))
+		}
+	}
+	return b.String()
+}
+
+func richText(body []bot.Span) *slack.RichTextBlock {
+	block := slack.NewRichTextBlock("")
+	var paragraph *slack.RichTextSection
+	for i, s := range body {
+		if s.Kind == bot.BlockSpan {
+			code := slack.NewRichTextSectionTextElement(cmp.Or(strings.TrimSuffix(s.Text, "\n"), " "), nil)
+			block.Elements = append(block.Elements, &slack.RichTextPreformatted{Type: slack.RTEPreformatted, Elements: []slack.RichTextSectionElement{code}})
+			paragraph = nil
+			continue
+		}
+		// A code block brings its own line breaks.
+		if i > 0 && body[i-1].Kind == bot.BlockSpan {
+			s.Text = strings.TrimPrefix(s.Text, "\n")
+		}
+		if i+1 < len(body) && body[i+1].Kind == bot.BlockSpan {
+			s.Text = strings.TrimSuffix(s.Text, "\n")
+		}
+		if s.Kind == bot.TextSpan && s.Text == "" {
+			continue
+		}
+		if paragraph == nil {
+			paragraph = slack.NewRichTextSection()
+			block.Elements = append(block.Elements, paragraph)
+		}
+		paragraph.Elements = append(paragraph.Elements, inline(s))
+	}
+	return block
+}
+
+func inline(s bot.Span) slack.RichTextSectionElement {
+	text := cmp.Or(s.Text, string(s.User), " ") // Slack refuses empty text
+	switch s.Kind {
+	case bot.BoldSpan:
+		return slack.NewRichTextSectionTextElement(text, &slack.RichTextSectionTextStyle{Bold: true})
+	case bot.CodeSpan:
+		return slack.NewRichTextSectionTextElement(text, &slack.RichTextSectionTextStyle{Code: true})
+	case bot.PingSpan:
+		return slack.NewRichTextSectionUserElement(string(s.User), nil)
+	case bot.CountdownSpan:
+		return slack.NewRichTextSectionDateElement(s.Time.Unix(), "at {time_secs}", nil, &text)
+	case bot.DateSpan:
+		return slack.NewRichTextSectionDateElement(s.Time.Unix(), "{date_long} at {time}", nil, &text)
+	default: // MentionSpan too: every mention on Slack notifies, so this is just the name
+		return slack.NewRichTextSectionTextElement(text, nil)
+	}
+}

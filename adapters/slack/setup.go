@@ -1,0 +1,142 @@
+package slack
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/slack-go/slack"
+
+	"github.com/coinbot/coinbot/adapters/internal/layout"
+	"github.com/coinbot/coinbot/adapters/internal/wire"
+)
+
+const (
+	portal      = "https://api.slack.com/apps"
+	botTokenFix = "set slack.bot_token to the Bot User OAuth Token (xoxb-) from the app's OAuth & Permissions page at " + portal
+	appTokenFix = "set slack.app_token to an App-Level Token (xapp-) with the scope connections:write, from the app's Basic Information page"
+)
+
+// scopes are the fewest with which every feature works.
+var scopes = []string{
+	"chat:write",        // quiz questions and reminders
+	"chat:write.public", // the same, in public channels that the bot has not joined
+	"commands",
+	"files:read",  // files that people send
+	"files:write", // files and pictures that the bot sends
+	"im:write",    // private files
+	"users:read",  // who is an admin, and who a bot
+}
+
+//go:embed manifest.json.tmpl
+var manifestTemplate string
+
+// Setup returns the steps that put the bot on Slack, ending with the app's
+// manifest: for Socket Mode, or for HTTP mode if publicURL is the address at
+// which Slack can reach it. No option is required.
+func Setup(opts Options, publicURL string) (string, error) {
+	slash, err := layout.ParseSlash(opts.Command)
+	if err != nil {
+		return "", fmt.Errorf("slack: %w", err)
+	}
+	app, err := manifest(slash, publicURL)
+	if err != nil {
+		return "", fmt.Errorf("slack: %w", err)
+	}
+	receive := "3. Under Basic Information, generate an App-Level Token with the scope\n" +
+		"   connections:write, and set COINBOT_SLACK_APP_TOKEN to it (xapp-...).\n"
+	if publicURL != "" {
+		receive = "3. Set COINBOT_SLACK_SIGNING_SECRET to the Signing Secret under Basic\n" +
+			"   Information, and set http.listen.\n"
+	}
+	return "1. At " + portal + ", choose Create New App, then From a manifest,\n" +
+		"   and paste the manifest below.\n" +
+		"2. Under OAuth & Permissions, install the app, and set COINBOT_SLACK_BOT_TOKEN\n" +
+		"   to the Bot User OAuth Token (xoxb-...).\n" +
+		receive +
+		"4. Run: coinbot serve\n" +
+		"5. In any channel, type: /" + string(slash) + " help\n\n" + app, nil
+}
+
+func manifest(slash layout.Slash, publicURL string) (string, error) {
+	fields := struct {
+		Slash                        layout.Slash
+		Scopes                       []string
+		CommandsURL, InteractionsURL string
+	}{Slash: slash, Scopes: scopes}
+	if publicURL != "" {
+		base, err := url.Parse(publicURL)
+		if err != nil || base.Scheme != "https" || base.Host == "" {
+			return "", errors.New("the public address must start with https://")
+		}
+		fields.CommandsURL, fields.InteractionsURL = base.JoinPath(commandsPath).String(), base.JoinPath(interactionsPath).String()
+	}
+	var b strings.Builder
+	err := template.Must(template.New("manifest").Parse(manifestTemplate)).Execute(&b, fields)
+	return b.String(), err
+}
+
+// Check asks Slack about the tokens and their scopes, and changes nothing. Each
+// fault says how to fix it. Slack lets no bot read its own slash command,
+// request URLs or signing secret, so those go unchecked.
+func (a *Adapter) Check(ctx context.Context) (faults []error) {
+	identity, err := a.identity(ctx)
+	if err == nil {
+		err = checkScopes(identity)
+	}
+	if err != nil {
+		faults = append(faults, err)
+	}
+	if a.socketMode {
+		if _, err := a.socketURL(ctx); err != nil {
+			faults = append(faults, err)
+		}
+	}
+	return faults
+}
+
+// signIn checks the bot's token. A missing scope spoils only some features.
+func (a *Adapter) signIn(ctx context.Context) error {
+	identity, err := a.identity(ctx)
+	if err != nil {
+		return err
+	}
+	if err := checkScopes(identity); err != nil {
+		a.log.Warn("some features will not work", "error", err)
+	}
+	return nil
+}
+
+func (a *Adapter) identity(ctx context.Context) (*slack.AuthTestResponse, error) {
+	identity, err := a.api.AuthTestContext(wire.Repeatable(ctx))
+	if err != nil {
+		return nil, diagnose("bot", botTokenFix, err)
+	}
+	return identity, nil
+}
+
+func checkScopes(identity *slack.AuthTestResponse) error {
+	if identity.BotID == "" {
+		return errors.New("slack: the bot token belongs to a person, not to the bot: " + botTokenFix)
+	}
+	granted := strings.Split(strings.ReplaceAll(identity.Header.Get("X-OAuth-Scopes"), " ", ""), ",")
+	missing := slices.DeleteFunc(slices.Clone(scopes), func(scope string) bool { return slices.Contains(granted, scope) })
+	if len(missing) > 0 {
+		return fmt.Errorf("slack: the bot token lacks %s: add these Bot Token Scopes on the app's OAuth & Permissions page, and reinstall it", strings.Join(missing, ", "))
+	}
+	return nil
+}
+
+// diagnose explains a failed call that was made to try a token.
+func diagnose(token, fix string, err error) error {
+	switch reason := refusal(err); reason {
+	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive", "missing_scope", "not_allowed_token_type":
+		return wire.Fatalf("slack: the %s token was refused (%s): %s", token, reason, fix)
+	}
+	return fmt.Errorf("slack: trying the %s token: %w (if this lasts, check the network and slack.api_url)", token, wire.Redact(err))
+}

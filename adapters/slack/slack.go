@@ -1,0 +1,131 @@
+// Package slack connects the bot to a Slack workspace, in Socket Mode or
+// through request URLs.
+package slack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/slack-go/slack"
+	"golang.org/x/time/rate"
+
+	"github.com/coinbot/coinbot/adapters/internal/dispatch"
+	"github.com/coinbot/coinbot/adapters/internal/layout"
+	"github.com/coinbot/coinbot/adapters/internal/wire"
+	"github.com/coinbot/coinbot/bot"
+)
+
+// Options configures an [Adapter]. It needs BotToken, and AppToken or SigningSecret.
+type Options struct {
+	BotToken string // starts with xoxb-
+	AppToken string // starts with xapp-; turns on Socket Mode
+	// SigningSecret lets requests arrive through [Adapter.Mount].
+	SigningSecret string
+
+	APIURL      string       // a base to use instead of https://slack.com/api/
+	Command     string       // the slash command's name; by default "coins"
+	Logger      *slog.Logger // by default [slog.Default]
+	OnReconnect func()       // called, perhaps concurrently, before each attempt to replace a connection
+}
+
+// An Adapter is the bot's presence on Slack. It is a [bot.Publisher], whether
+// or not it is running, and is safe for concurrent use.
+type Adapter struct {
+	api           *slack.Client
+	client        *http.Client
+	files         wire.Downloader
+	accounts      *accounts
+	pictures      *rate.Limiter
+	requests      *dispatch.Dispatcher
+	log           *slog.Logger
+	slash         layout.Slash
+	socketMode    bool
+	signingSecret string
+	onReconnect   func()
+	timing        timing
+	inlets        atomic.Int32 // open sockets, or 1 while serving HTTP alone
+}
+
+// timing holds the waits that tests change.
+type timing struct {
+	silence    time.Duration // on a socket, before it counts as dead; Slack pings far more often
+	processing time.Duration // for Slack to process an upload, at first
+}
+
+// New checks opts and returns an adapter. It makes no call to Slack.
+func New(opts Options) (*Adapter, error) {
+	botToken, appToken := strings.TrimSpace(opts.BotToken), strings.TrimSpace(opts.AppToken)
+	secret := strings.TrimSpace(opts.SigningSecret)
+	switch {
+	case strings.HasPrefix(botToken, "xapp-") || strings.HasPrefix(appToken, "xoxb-"):
+		return nil, errors.New("slack: the tokens are swapped: slack.bot_token starts with xoxb-, and slack.app_token with xapp-")
+	case botToken == "":
+		return nil, errors.New("slack: no bot token: " + botTokenFix)
+	case appToken == "" && secret == "":
+		return nil, errors.New("slack: no way to receive commands: " + appTokenFix + "; or, for HTTP mode, set slack.signing_secret")
+	}
+	base, err := wire.ParseAPIURL(cmp.Or(opts.APIURL, slack.APIURL))
+	if err != nil {
+		return nil, fmt.Errorf("slack: %w", err)
+	}
+	slash, err := layout.ParseSlash(opts.Command)
+	if err != nil {
+		return nil, fmt.Errorf("slack: %w", err)
+	}
+
+	log := cmp.Or(opts.Logger, slog.Default()).With("platform", bot.Slack)
+	client := wire.NewClient()
+	api := slack.New(botToken, slack.OptionAppLevelToken(appToken), slack.OptionAPIURL(base.String()), slack.OptionHTTPClient(client))
+	return &Adapter{
+		api:      api,
+		client:   client,
+		files:    wire.Downloader{Client: client, API: base, Hosts: fileHosts, Authorization: "Bearer " + botToken},
+		accounts: newAccounts(api),
+		// Pictures get under half of Slack's 100 uploads a minute, so files always have room.
+		pictures:      rate.NewLimiter(rate.Every(2*time.Second), 10),
+		requests:      dispatch.New(log),
+		log:           log,
+		slash:         slash,
+		socketMode:    appToken != "",
+		signingSecret: secret,
+		onReconnect:   opts.OnReconnect,
+		timing:        timing{silence: 45 * time.Second, processing: 250 * time.Millisecond},
+	}, nil
+}
+
+// Run answers the slash command with h, riding out any outage. When ctx ends it
+// finishes the requests in flight and returns nil. An error is a fault that
+// only a person can mend, and says how.
+func (a *Adapter) Run(ctx context.Context, h bot.Handler) error {
+	a.requests.Open(h)
+	defer a.requests.Drain()
+
+	if err := wire.Retry(ctx, a.log, a.signIn); err != nil || ctx.Err() != nil {
+		return err
+	}
+	if a.socketMode {
+		return a.listen(ctx)
+	}
+	a.inlets.Add(1)
+	defer a.inlets.Add(-1)
+	a.log.Info("ready", "transport", "http")
+	<-ctx.Done()
+	return nil
+}
+
+// Ready reports whether the adapter is running and Slack can reach it.
+func (a *Adapter) Ready() bool { return a.inlets.Load() > 0 }
+
+// refusal returns Slack's name for an error, such as "not_in_channel", or "" if
+// err is not an answer from Slack.
+func refusal(err error) string {
+	refused, _ := errors.AsType[slack.SlackErrorResponse](err)
+	return refused.Err
+}

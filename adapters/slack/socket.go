@@ -1,0 +1,119 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"github.com/slack-go/slack"
+	"github.com/slack-go/slack/socketmode"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/coinbot/coinbot/adapters/internal/wire"
+)
+
+// sockets is how many connections are kept, so that one that Slack closes
+// without warning leaves no gap.
+const sockets = 2
+
+// listen receives in Socket Mode until ctx ends or a fault is fatal.
+//
+// It stands in for [socketmode.Client], which closes a connection at Slack's
+// first warning, before it has another, and so loses what is sent meanwhile.
+func (a *Adapter) listen(ctx context.Context) error {
+	var readers sync.WaitGroup
+	defer readers.Wait()
+
+	keepers, ctx := errgroup.WithContext(ctx)
+	connect := func(ctx context.Context) (bool, error) {
+		address, err := a.socketURL(ctx)
+		if err != nil {
+			return false, err
+		}
+		socket, err := wire.Dial(ctx, address, a.timing.silence)
+		if err != nil {
+			return false, err
+		}
+		retired := make(chan retirement, 1)
+		readers.Go(func() { a.read(socket, retired) })
+		r := <-retired
+		return r.delivered, r.cause
+	}
+	for range sockets {
+		keepers.Go(func() error { return wire.Keep(ctx, a.log, a.onReconnect, connect) })
+	}
+	return keepers.Wait()
+}
+
+func (a *Adapter) socketURL(ctx context.Context) (string, error) {
+	_, address, err := a.api.StartSocketModeContext(ctx)
+	if err != nil {
+		return "", diagnose("app", appTokenFix, err)
+	}
+	return address, nil
+}
+
+// A retirement says that a connection needs replacing.
+type retirement struct {
+	delivered bool
+	cause     error
+}
+
+// read serves a connection for as long as Slack keeps it open, which may be
+// well after its retirement. Only the first retirement is heeded.
+func (a *Adapter) read(socket *wire.Socket, retired chan<- retirement) {
+	defer socket.Drop()
+	var greeted, delivered bool
+	retire := func(cause error) {
+		if retired != nil {
+			retired <- retirement{delivered, cause}
+			retired = nil
+		}
+	}
+	for {
+		var envelope socketmode.Request
+		if err := socket.Read(&envelope); err != nil {
+			retire(err)
+			return
+		}
+		switch {
+		case envelope.Type == socketmode.RequestTypeHello && !greeted:
+			greeted = true
+			if a.inlets.Add(1) == 1 {
+				a.log.Info("ready", "transport", "socket")
+			}
+			defer a.inlets.Add(-1)
+		case envelope.Type == socketmode.RequestTypeDisconnect && envelope.Reason == "link_disabled":
+			retire(wire.Fatalf("slack: Socket Mode is off: turn it on in the app's settings, or replace slack.app_token with slack.signing_secret"))
+		case envelope.Type == socketmode.RequestTypeDisconnect:
+			retire(fmt.Errorf("slack is closing the connection: %s", envelope.Reason))
+		case envelope.EnvelopeID != "":
+			// Acknowledged first and empty, so that no handler can make it late.
+			// If that fails the person still meant it, and can still be answered.
+			err := socket.Write(socketmode.Response{EnvelopeID: envelope.EnvelopeID})
+			a.open(envelope)
+			delivered = true
+			if err != nil {
+				retire(err)
+				return
+			}
+		}
+	}
+}
+
+func (a *Adapter) open(envelope socketmode.Request) {
+	var err error
+	switch envelope.Type {
+	case socketmode.RequestTypeSlashCommands:
+		var command slack.SlashCommand
+		if err = json.Unmarshal(envelope.Payload, &command); err == nil {
+			a.accept(commanded(command))
+		}
+	case socketmode.RequestTypeInteractive:
+		err = a.acceptInteraction(envelope.Payload)
+	}
+	if err != nil {
+		a.log.Warn("ignoring an unreadable envelope", "type", envelope.Type, "error", err)
+	}
+}
