@@ -1,0 +1,127 @@
+package paste
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A number is exactly value / 10^places, with places as small as it can be.
+type number struct {
+	value    int64 // the largest int64 if it does not fit
+	places   int
+	unit     string // a currency sign
+	doubtful bool   // as 1.000 and 050 are, which may be in thousands
+}
+
+var numberPattern = regexp.MustCompile(`^([-+]?)(\p{Sc}?)([-+]?)` +
+	`(\d*|\d+(?:_\d+)+|\d{1,3}(?:'\d{3})+|\d{1,3}(?:\.\d{3}){2,})` + // the whole part
+	`(?:\.(\d+))?(?:\.?[eE]([-+]?\d{1,3}))?` +
+	`(?:LL?|ll|n|_?[iu]\d\d|(\p{Sc}))?[.?!]?$`) // a language's suffix or a unit; a sentence's end
+
+// parseNumber reads a number as a person, a spreadsheet or a program writes it.
+func parseNumber(word string) (number, bool) {
+	if n, ok := parseDigits(word); ok {
+		return n, true
+	}
+	word = strings.Trim(word, "'")
+	if before, power, ok := strings.Cut(word, "10^"); ok && !hasDigit(before) {
+		word = before + "1e" + power
+	}
+	m := numberPattern.FindStringSubmatch(word)
+	if m == nil {
+		return number{}, false
+	}
+	sign, whole, fraction, exponent := m[1]+m[3], m[4], m[5], m[6]
+	if len(sign) > 1 || whole+fraction == "" {
+		return number{}, false
+	}
+	n := number{unit: cmp.Or(m[2], m[7]), doubtful: fraction == "000" && exponent == "" && len(whole) <= 3}
+
+	digits := strings.Map(keepDigit, whole) + fraction
+	significant := strings.TrimRight(digits, "0")
+	if significant == "" {
+		return n, true
+	}
+	power, _ := strconv.Atoi(exponent) // 0 if there is none
+	power += len(digits) - len(significant) - len(fraction)
+	n.places = max(0, -power)
+	var err error
+	if n.value, err = strconv.ParseInt(sign+significant+strings.Repeat("0", max(0, power)), 10, 64); err != nil {
+		n.value = math.MaxInt64
+	}
+	return n, true
+}
+
+// parseDigits is the quick way through nearly every word of a long row.
+func parseDigits(word string) (number, bool) {
+	digits, negative := strings.CutPrefix(word, "-")
+	if digits == "" || len(digits) > 18 {
+		return number{}, false
+	}
+	n := number{doubtful: len(digits) > 1 && digits[0] == '0'}
+	for i := range len(digits) {
+		if !isDigit(digits[i]) {
+			return number{}, false
+		}
+		n.value = n.value*10 + int64(digits[i]-'0')
+	}
+	if negative {
+		n.value = -n.value
+	}
+	return n, true
+}
+
+func keepDigit(r rune) rune {
+	if '0' <= r && r <= '9' {
+		return r
+	}
+	return -1
+}
+
+func isNumber(word string) bool {
+	if !hasDigit(word) {
+		return false
+	}
+	_, ok := parseNumber(word)
+	return ok
+}
+
+// countNumbers counts the numbers among the words of text, but stops at two.
+func countNumbers(text string) int {
+	var count int
+	for word := range words(text) {
+		if isNumber(word) {
+			if count++; count == 2 {
+				break
+			}
+		}
+	}
+	return count
+}
+
+// suggestScale says how to turn a row with fractions into whole numbers.
+func suggestScale(row string) string {
+	const (
+		mostShown  = 8
+		mostPlaces = 6
+		largest    = 1e9 // with mostPlaces, this keeps a scaled coin in range
+		advice     = "Use a smaller unit, such as cents"
+	)
+	var numbers []number
+	var places int
+	for word := range words(row) {
+		n, ok := parseNumber(word)
+		if !ok || len(numbers) == mostShown || n.places > mostPlaces || n.value > largest || n.value < -largest {
+			return advice + "."
+		}
+		numbers, places = append(numbers, n), max(places, n.places)
+	}
+	scaled := make([]string, len(numbers))
+	for i, n := range numbers {
+		scaled[i] = strconv.FormatInt(n.value*int64(math.Pow10(places-n.places)), 10)
+	}
+	return advice + ", which keeps the same winner: " + strings.Join(scaled, " ")
+}

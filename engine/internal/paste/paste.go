@@ -1,0 +1,166 @@
+// Package paste finds one row of whole numbers in text as people paste it.
+//
+// It narrows the text in steps: to what precedes a worked answer; to a
+// bracketed list, or else to what follows headings and labels; to one row or
+// column of a table. Every word that is left must be a coin. A step that could
+// have gone another way leaves a note.
+//
+// Time is linear in the text, and a plain list is never copied.
+package paste
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Limits bound a row.
+type Limits struct {
+	Coins int   // how many there may be
+	Size  int64 // of one coin, positive or negative; less than 10^18
+}
+
+// Read returns a row that is not empty, and what it assumed, in sentences.
+// An error is in sentences too, and names the cause and the fix.
+func Read(text string, limits Limits) (coins []int64, notes []string, err error) {
+	r := reader{limits: limits}
+	if coins, err = r.read(text); err != nil {
+		return nil, nil, err
+	}
+	return coins, r.notes, nil
+}
+
+type reader struct {
+	limits Limits
+	notes  []string
+	count  promise
+}
+
+// A promise is a statement in the text of how many coins there are.
+type promise struct {
+	by    string // empty if none was made
+	coins int64
+}
+
+func (r *reader) read(text string) ([]int64, error) {
+	text, err := r.cutAnswer(r.tidy(text))
+	if err != nil {
+		return nil, err
+	}
+	list, found, err := findLiteral(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case found:
+		return r.readLiteral(list)
+	}
+
+	text, delimiter := cutDelimiter(text)
+	header, text, err := r.cutHeadings(text)
+	if err != nil {
+		return nil, err
+	}
+	if rest, counted := r.cutCountLine(text); counted {
+		return r.coins(rest)
+	}
+	cells, found, err := r.pickFromTable(header, text, delimiter)
+	switch {
+	case err != nil:
+		return nil, err
+	case found:
+		return r.coins(cells)
+	}
+	if text, err = r.cutLabels(text); err != nil {
+		return nil, err
+	}
+	return r.readList(text)
+}
+
+// readList reads coins that nothing but separators and list markers surround.
+func (r *reader) readList(text string) ([]int64, error) {
+	text, _ = r.cutCountLine(text)
+	text = r.resolveMarks(r.cutMarkers(text))
+	coins, err := r.coins(text)
+	if err != nil || r.count.by != "" {
+		return coins, err
+	}
+	if lines, words := measure(text); lines > 1 && words > lines {
+		r.notef("The lines were joined into one row.")
+	}
+	if first := coins[0]; first > 0 && first == int64(len(coins)-1) {
+		r.notef("The first number, %d, was read as a coin. If it was meant as the count, leave it out.", first)
+	}
+	return coins, nil
+}
+
+// coins reads text in which every word must be a coin.
+func (r *reader) coins(text string) ([]int64, error) {
+	text = r.resolveMarks(text)
+	var count int
+	for range words(text) {
+		count++
+	}
+	coins := make([]int64, 0, min(count, r.limits.Coins))
+	var unit string
+	var doubted bool
+	for word := range words(text) {
+		n, ok := parseNumber(word)
+		switch {
+		case !ok || n.places > 0 || n.value > r.limits.Size || n.value < -r.limits.Size:
+			return nil, r.refuse(text, word, len(coins)+1)
+		case len(coins) == r.limits.Coins:
+			return nil, problemf("That is %s coins, and the limit here is %s. Use a shorter row.", grouped(int64(count)), grouped(int64(r.limits.Coins)))
+		case n.unit != "" && unit != "" && n.unit != unit:
+			return nil, problemf("%s (coin %d) is in %s, but earlier coins are in %s. Give them all in one unit.", quote(word), len(coins)+1, n.unit, unit)
+		case n.unit != "":
+			unit = n.unit
+		}
+		if n.doubtful && !doubted {
+			r.notef("%s (coin %d) was read as %d.", quote(word), len(coins)+1, n.value)
+			doubted = true
+		}
+		coins = append(coins, n.value)
+	}
+	if len(coins) == 0 {
+		return nil, problem("I found no coins. Give a row of whole numbers, such as 18 20 15 30.")
+	}
+	if r.count.by != "" && r.count.coins != int64(len(coins)) {
+		return nil, problemf("%s promises %s, but the row has %d. Correct the count, or give the coins alone on one line.", r.count.by, plural(r.count.coins, "coin"), len(coins))
+	}
+	if row := strings.Trim(text, separators); strings.Contains(row, ",,") || strings.Contains(row, ", ,") || strings.Contains(row, ";;") {
+		r.notef("Empty cells were skipped.")
+	}
+	return coins, nil
+}
+
+// refuse explains why a word of the row is not a coin.
+func (r *reader) refuse(row, word string, position int) error {
+	name := fmt.Sprintf("%s (coin %d)", quote(word), position)
+	n, ok := parseNumber(word)
+	switch {
+	case ok && n.places > 0:
+		return problemf("Coins are whole numbers, and %s is not. %s", name, suggestScale(row))
+	case ok:
+		return problemf("%s is too large. A coin's size is limited to %s.", name, grouped(r.limits.Size))
+	case strings.Contains(word, "..") || strings.EqualFold(strings.TrimRight(word, "."), "etc"):
+		return problemf("The row is incomplete at %s. Write out every coin.", name)
+	case strings.ContainsAny(word, "[({") && !strings.ContainsAny(row, "])}"):
+		return problemf("The bracket at %s is never closed, so the row may be incomplete. Paste all of it.", name)
+	}
+	return problemf("I couldn't read %s as a number. Correct it or leave it out.", name)
+}
+
+func (r *reader) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(r.notes, note) {
+		r.notes = append(r.notes, note)
+	}
+}
+
+// A problem is an error that is worded for the person who pasted the text.
+type problem string //nolint:errname // it is never matched, only shown
+
+func (p problem) Error() string { return string(p) }
+
+func problemf(format string, args ...any) error { return problem(fmt.Sprintf(format, args...)) }
+
+const errTwoRows = problem("I found more than one row. Give one row at a time.")
