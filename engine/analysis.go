@@ -7,10 +7,11 @@ import "fmt"
 // memory, and fails with [ErrTooLong].
 func BestAgainstGreedy(row Row, seat Player) (Totals, error) {
 	return bestAgainst(row, seat, func(ifLeft, ifRight, lefts, rights []int64) {
-		for i := range ifRight {
-			if lefts[i] >= rights[i] {
-				ifRight[i] = ifLeft[i]
+		for i, total := range ifRight {
+			if left := ifLeft[i]; lefts[i] >= rights[i] {
+				total = left
 			}
+			ifRight[i] = total // stored either way, so that no branch is mispredicted
 		}
 	})
 }

@@ -9,8 +9,8 @@ import (
 
 // SolveContest returns the totals of perfect play on a contest's input: a count
 // from 1 to limit and then that many coins, in decimal, separated by white space.
-// It holds only what a [Stream] does, and its errors are as exact: nothing is
-// assumed, and anything after the last coin is refused.
+// It holds only what a [Stream] does. Unlike [ReadRow] it assumes nothing: a
+// wrong count, or anything after the last coin, is an error.
 func SolveContest(r io.Reader, limit int) (Totals, error) {
 	in := contestScanner{source: r, buffer: make([]byte, 64<<10)}
 	var block [blockSize]int64
@@ -37,6 +37,7 @@ func SolveContest(r io.Reader, limit int) (Totals, error) {
 		case n == 0:
 			return row.Totals(), nil
 		}
+		row.valley = reserve(row.valley, count-row.Len())
 		if err := row.Add(block[:n]...); err != nil {
 			return Totals{}, err
 		}
@@ -73,17 +74,24 @@ func (s *contestScanner) scan(numbers []int64) (int, error) {
 
 func (s *contestScanner) refill() error {
 	kept := copy(s.buffer, s.partial)
-	n, err := io.ReadFull(s.source, s.buffer[kept:len(s.buffer)-1])
-	data := s.buffer[:kept+n]
-	if s.ended = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); s.ended {
-		data = append(data, ' ')
-	} else if err != nil {
-		return err
+	data := s.buffer[:kept]
+	// io.ReadFull would report a source that was cut short as one that has ended.
+	for len(data) < len(s.buffer)-1 && !s.ended {
+		n, err := s.source.Read(s.buffer[len(data) : len(s.buffer)-1])
+		data = data[:len(data)+n]
+		if s.ended = errors.Is(err, io.EOF); s.ended {
+			data = append(data, ' ')
+		} else if err != nil {
+			return err
+		}
 	}
 	if s.scanned == 0 {
+		if utf16Order(data) != nil {
+			return errors.New("the input is UTF-16; save it as UTF-8 or ASCII")
+		}
 		data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	}
-	end := bytes.LastIndexAny(data, " \t\r\n") + 1
+	end := bytes.LastIndexAny(data, spaces) + 1
 	if end == 0 {
 		return s.refuse(data)
 	}
@@ -93,17 +101,13 @@ func (s *contestScanner) refill() error {
 
 // refuse explains the word at the start of text.
 func (s *contestScanner) refuse(text []byte) error {
-	if end := bytes.IndexAny(text, " \t\r\n"); end > 0 {
+	if end := bytes.IndexAny(text, spaces); end > 0 {
 		text = text[:end]
 	}
-	name := "the count"
-	if s.scanned > 0 {
-		name = fmt.Sprint("coin ", s.scanned)
+	if s.scanned == 0 {
+		return fmt.Errorf("the input starts with %.24q, but must start with the count of coins", text)
 	}
-	if utf16Order(text) != nil {
-		return errors.New("the input is UTF-16; save it as UTF-8 or ASCII")
-	}
-	return fmt.Errorf("%s is %.24q, but must be a whole number between -10^15 and 10^15", name, text)
+	return fmt.Errorf("coin %d is %.24q, but must be a whole number between -10^15 and 10^15", s.scanned, text)
 }
 
 // parseNumbers parses words from text, which ends in white space, until either
@@ -138,4 +142,7 @@ func parseNumbers(numbers []int64, text []byte) (parsed, used int, ok bool) {
 	return parsed, i, true
 }
 
+const spaces = " \t\n\v\f\r"
+
+// isSpace reports whether c is one of spaces.
 func isSpace(c byte) bool { return c == ' ' || c-'\t' <= '\r'-'\t' }

@@ -1,15 +1,18 @@
 package engine
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Fusion: where neighbours satisfy x <= m >= y, replacing them by the one coin
 // x - m + y leaves the margin of perfect play unchanged. Fusing until no such
 // peak is left gives a valley, a row that falls and then rises, on which the
 // larger end is always best. The method is credited to Tomasz Idziaszek.
 
-// blockSize is how many coins are thinned at once: few enough to stay in the
-// processor's first cache.
-const blockSize = 2048
+// blockSize is how many coins are worked on at once: few enough to stay in the
+// processor's cache between passes.
+const blockSize = 8192
 
 // A valley is a fully fused row.
 type valley []int64
@@ -24,54 +27,51 @@ func (v valley) push(c int64) valley {
 }
 
 // pushAll is push for many coins. On irregular rows push spends its time on
-// mispredicted branches, so thin first removes most peaks without any.
+// mispredicted branches, so each block is first fused by [appendSlope], from
+// the left to its lowest point and from the right back to there.
 func (v valley) pushAll(coins []int64) valley {
-	const worthThinning = 16
-	if len(coins) >= worthThinning {
-		var scratch [blockSize]int64
-		for block := range slices.Chunk(coins, blockSize) {
-			for len(block) >= worthThinning {
-				before := len(block)
-				block = thin(&scratch, block)
-				if len(block) > before*3/4 {
-					break // stopping once passes gain little keeps the work linear
-				}
-			}
-			for _, c := range block {
-				v = v.push(c)
-			}
+	toCome := len(coins)
+	for block := range slices.Chunk(coins, blockSize) {
+		v, toCome = reserve(v, toCome), toCome-len(block)
+		left, lowest := appendSlope(v, block, 0, +1)
+		rest := block[lowest+1:]
+		both, _ := appendSlope(left, rest, len(rest)-1, -1)
+		slices.Reverse(both[len(left):])
+
+		fused := both[len(v):]
+		v = both[:len(v)] // push never writes past the coin that was last read
+		for _, c := range fused {
+			v = v.push(c)
 		}
-		return v
-	}
-	for _, c := range coins {
-		v = v.push(c)
 	}
 	return v
 }
 
-// thin fuses every peak of block in one pass and returns the result in out,
-// which block may be a prefix of. Fusing only lowers a peak's neighbours, so
-// peaks that share a neighbour can be fused together: a run of them becomes
-// its alternating sum. Conditions are held as masks, all ones for true.
-func thin(out *[blockSize]int64, block []int64) []int64 {
-	var n, carry, wasPeak int64
-	coin, next := block[0], block[1]
-	fell := (next - coin) >> 63
-	for _, after := range block[2:] {
-		falls := (after - next) >> 63
-		isPeak := falls &^ fell // is next a peak?
-		joined := wasPeak | isPeak
-		coin -= carry
-		out[n&(blockSize-1)] = coin
-		carry = coin & joined
-		n += 1 + joined
-		coin, next, fell, wasPeak = next, after, falls, isPeak
+// appendSlope appends one side of the valley of coins, walking from index start
+// by step, and returns the index of the last coin that went into it.
+//
+// A fused coin is the alternating sum of the coins in it, so the valley is a
+// choice of places to cut the row. Fusing a peak removes two neighbouring cuts,
+// and those that remain are where the running alternating sum is a record low
+// among cuts of the same parity. Records are rare, so the branch is predictable.
+func appendSlope(fused, coins []int64, start, step int) (_ []int64, last int) {
+	var sum, otherRecord int64
+	record := int64(math.MaxInt64)
+	last = start - step
+	for i := start; ; i += step {
+		for ; ; i += step { // with no call in it, this loop stays in registers
+			if uint(i) >= uint(len(coins)) {
+				return fused, last
+			}
+			if sum = coins[i] - sum; sum <= record {
+				break
+			}
+			record, otherRecord = otherRecord, record
+		}
+		// An even number of coins joins the fused coin before it.
+		fused = append(fused[:len(fused)-1+(i-last)&1], sum+otherRecord)
+		record, otherRecord, last = otherRecord, sum, i
 	}
-	coin -= carry
-	out[n] = coin
-	n += 1 + wasPeak
-	out[n] = next - coin&wasPeak
-	return out[:n+1]
 }
 
 // margin returns the mover's lead when both players take the larger end.
@@ -93,8 +93,8 @@ func bestLine(coins []int64) Line {
 	var v valley
 	var bounds []int // fused coin k holds coins[bounds[k]:bounds[k+1]]
 	for i, c := range coins {
-		v = v.push(c)
-		bounds = append(bounds, i)[:len(v)]
+		v = reserve(v, len(coins)-i).push(c)
+		bounds = append(reserve(bounds, len(coins)-i+1), i)[:len(v)]
 	}
 	bounds = append(bounds, len(coins))
 
@@ -112,4 +112,13 @@ func bestLine(coins []int64) Line {
 		}
 	}
 	return line
+}
+
+// reserve makes room for more items in one step, but only once s is long. Few
+// rows resist fusing, and those that do would be copied again and again.
+func reserve[S ~[]E, E any](s S, more int) S {
+	if len(s) < 2*blockSize || cap(s)-len(s) >= more {
+		return s
+	}
+	return append(make(S, 0, len(s)+max(more, len(s))), s...)
 }

@@ -36,14 +36,15 @@ func NewRow(coins ...int64) (Row, error) {
 // Len returns the number of coins.
 func (r Row) Len() int { return len(r.coins) }
 
-// At returns the coin at index i.
+// At returns the coin at index i. It panics if i is out of range.
 func (r Row) At(i int) int64 { return r.coins[i] }
 
 // Coins returns a copy of the coins.
 func (r Row) Coins() []int64 { return slices.Clone(r.coins) }
 
-// Slice returns the coins from index i up to, but not including, j.
-func (r Row) Slice(i, j int) Row { return Row{r.coins[i:j:j]} }
+// Slice returns the coins from index i up to, but not including, j, without
+// copying them. It panics if the range is not within the row.
+func (r Row) Slice(i, j int) Row { return Row{slices.Clip(r.coins)[i:j]} }
 
 // Reverse returns the row as seen from the other side.
 func (r Row) Reverse() Row {
@@ -55,11 +56,14 @@ func (r Row) Reverse() Row {
 // ParitySums returns the sums of the odd and of the even positions, counted
 // from 1 as people do: the leftmost coin is in an odd position.
 func (r Row) ParitySums() (odd, even int64) {
-	var sums [2]int64
-	for i, c := range r.coins {
-		sums[i&1] += c
+	coins := r.coins
+	for i := 1; i < len(coins); i += 2 {
+		odd, even = odd+coins[i-1], even+coins[i]
 	}
-	return sums[0], sums[1]
+	if len(coins)&1 == 1 {
+		odd += coins[len(coins)-1]
+	}
+	return odd, even
 }
 
 // Sum returns the sum of all coins.

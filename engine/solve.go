@@ -22,12 +22,10 @@ func Solve(row Row) Solution {
 	if row.Len() == 0 {
 		return s
 	}
+	s.Line, s.Totals = bestLine(row.coins), BestTotals(row)
 	start := Start(row)
-	s.Line = bestLine(row.coins)
-	s.Totals = start.After(s.Line).Totals()
-	s.Opening[s.Line[0]] = s.Totals
-	s.Opening[s.Line[0].Other()] = start.Take(s.Line[0].Other()).Outcome()
 	for _, e := range [...]End{Left, Right} {
+		s.Opening[e] = start.Take(e).Outcome()
 		if s.Opening[e] == s.Totals {
 			s.BestMoves = append(s.BestMoves, e)
 		}
@@ -35,15 +33,16 @@ func Solve(row Row) Solution {
 	return s
 }
 
-// BestTotals returns the totals of perfect play. It is the quickest part of [Solve].
+// BestTotals returns the totals of perfect play. It is the quickest part of
+// [Solve], and allocates nothing on ordinary rows.
 func BestTotals(row Row) Totals {
-	var room [64]int64 // ordinary rows fuse to far fewer, and so allocate nothing
+	var room [64]int64 // ordinary rows fuse to fewer
 	return split(row.Sum(), valley(room[:0]).pushAll(row.coins).margin())
 }
 
 // A Stream finds the totals of perfect play on a row that arrives in pieces.
 // It keeps only the coins that cannot be fused yet: a few dozen on ordinary
-// rows of any length, but all of a row that only falls and then rises.
+// rows of any length, but all of a row that is sorted, or falls and then rises.
 //
 // The zero Stream is empty and ready. It is not safe for concurrent use.
 type Stream struct {
