@@ -2,7 +2,8 @@ package engine
 
 import "iter"
 
-// A Position is a row with some moves made on it.
+// A Position is a row with some moves made on it. Making a move returns a new
+// position in constant time, and leaves the old one as it was.
 type Position struct {
 	row    Row
 	lo, hi int // the coins left are row[lo:hi]
@@ -16,8 +17,8 @@ type Position struct {
 type Move struct {
 	Player Player
 	End    End
-	Index  int // of the coin in the whole row
-	Coin   int64
+	Index  int   // of the coin in the whole row
+	Coin   int64 // its value
 }
 
 // Start returns the position before the first move.

@@ -37,7 +37,8 @@ func Perfect(p Position) End {
 	return end
 }
 
-// Random returns a strategy that takes either end with equal chance.
+// Random returns a strategy that takes either end with equal chance. Like rng,
+// it is not safe for concurrent use.
 func Random(rng *rand.Rand) Strategy {
 	return func(Position) End { return End(rng.IntN(2)) }
 }

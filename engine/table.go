@@ -16,8 +16,8 @@ type Table struct {
 	best [][]int64 // best[i][j-i]
 }
 
-// NewTable fills the table for row, in quadratic time and memory.
-// It fails with [ErrTooLong].
+// NewTable fills the table for row, in quadratic time and memory: 100 MB at
+// [MaxQuadratic] coins. It fails with [ErrTooLong].
 func NewTable(row Row) (Table, error) {
 	n := row.Len()
 	if n > MaxQuadratic {
@@ -40,6 +40,7 @@ func (t Table) Len() int { return len(t.best) }
 
 // Best returns the most that the player to move can be sure of collecting from
 // the coins at indexes i to j inclusive. It is 0 when i > j.
+// It panics if the stretch is not within the row.
 func (t Table) Best(i, j int) int64 {
 	if i > j {
 		return 0
