@@ -8,15 +8,13 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
 )
 
-const (
-	maxPipedLine = 8 << 20 // bytes
-	maxTypedLine = 4096    // characters; the line editor drops any more without a word
-)
+const maxPipedLine = 8 << 20 // bytes
 
 // A lineTooLongError comes with the start of the line. The rest was skipped.
 type lineTooLongError struct{ limit string }
@@ -50,26 +48,27 @@ func (read lineReader) next(ctx context.Context) (string, error) {
 func (a *Adapter) openInput() (read lineReader, restore func(), err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	in, _ := a.in.(*os.File)
-	out, _ := a.screen.out.(*os.File)
-	if a.screen.json || !isTerminal(in) || !isTerminal(out) || os.Getenv("TERM") == "dumb" {
+	in, typed := asTerminal(a.in)
+	out, watched := asTerminal(a.screen.out)
+	if a.screen.json || !typed || !watched {
 		return piped(a.in), func() {}, nil
 	}
 	state, err := term.MakeRaw(int(in.Fd()))
 	if err != nil {
 		return nil, nil, fmt.Errorf("preparing the terminal: %w", err)
 	}
-	editor := term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{in, out}, "")
+	editor := newEditor(in, out, a.slash)
 	// Writing through the editor keeps a half-typed line below announcements.
-	a.screen.out, a.screen.colour = editor, os.Getenv("NO_COLOR") == ""
+	a.screen.out = editor
 	fmt.Fprintf(editor, greeting, a.slash)
 
 	read = func() (string, error) {
-		editor.SetPrompt("#" + string(a.channel) + "> ")
-		return edit(editor, out)
+		if width, height, err := term.GetSize(int(out.Fd())); err == nil && width > 0 {
+			if err := editor.SetSize(width, height); err != nil {
+				return "", err
+			}
+		}
+		return editor.read("#" + string(a.channel) + "> ")
 	}
 	restore = func() {
 		a.mu.Lock()
@@ -85,39 +84,37 @@ const greeting = `Try %[1]s solve 18 20 15 30 10 14, %[1]s play or %[1]s help.
 A number presses that button. "ana: ..." speaks as ana. Ctrl-D leaves.
 `
 
-func isTerminal(f *os.File) bool { return f != nil && term.IsTerminal(int(f.Fd())) }
-
-func edit(editor *term.Terminal, out *os.File) (string, error) {
-	if width, height, err := term.GetSize(int(out.Fd())); err == nil && width > 0 {
-		if err := editor.SetSize(width, height); err != nil {
-			return "", err
-		}
-	}
-	text, err := editor.ReadLine()
-	if utf8.RuneCountInString(text) >= maxTypedLine {
-		return text, lineTooLongError{"4,095 typed characters"}
-	}
-	return text, err
+// asTerminal reports whether stream is a terminal that knows escape sequences.
+func asTerminal(stream any) (*os.File, bool) {
+	f, ok := stream.(*os.File)
+	return f, ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
+// piped reads lines that end in LF, CRLF or CR, in UTF-8 or marked UTF-16.
 func piped(r io.Reader) lineReader {
-	in := bufio.NewReader(r)
+	open := sync.OnceValue(func() *bufio.Reader {
+		in := bufio.NewReader(r)
+		// One byte tells, and waiting for more would stall a program that sent a short line.
+		if first, err := in.Peek(1); err == nil && first[0] >= 0xfe {
+			return bufio.NewReader(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(in))
+		}
+		return in
+	})
 	return func() (string, error) {
 		var text []byte
-		for {
-			part, err := in.ReadSlice('\n')
-			if len(text) <= maxPipedLine {
-				text = append(text, part...)
-			}
-			switch {
-			case errors.Is(err, bufio.ErrBufferFull):
-				continue
+		for in := open(); ; {
+			switch b, err := in.ReadByte(); {
+			case err == nil && b != '\n' && b != '\r':
+				if len(text) <= maxPipedLine {
+					text = append(text, b)
+				}
 			case len(text) > maxPipedLine:
 				return string(text), lineTooLongError{"8 MiB"}
 			case errors.Is(err, io.EOF) && len(text) > 0:
 				return string(text), nil
+			default:
+				return string(text), err
 			}
-			return string(text), err
 		}
 	}
 }

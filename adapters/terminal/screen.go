@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"unicode"
 
@@ -60,6 +61,17 @@ type screen struct {
 	slash  string
 	json   bool
 	colour bool
+}
+
+// Print writes a message's text, in colour if out is a terminal. It is for
+// answers outside a conversation, so it shows no buttons and saves no files.
+func Print(out io.Writer, m bot.Message) error {
+	return screen{out: out, slash: "/" + defaultCommand, colour: showsColour(out)}.print(entry{kind: publicKind, body: m.Body})
+}
+
+func showsColour(out io.Writer) bool {
+	_, ok := asTerminal(out)
+	return ok && os.Getenv("NO_COLOR") == ""
 }
 
 func (s screen) print(e entry) error {

@@ -29,6 +29,8 @@ const (
 	firstChannel bot.ChannelID   = "general"
 	defaultUser  bot.UserID      = "you"
 	botUser      bot.UserID      = "coinbot"
+
+	defaultCommand = "coins"
 )
 
 // Options configure an [Adapter]. In and Out are required.
@@ -68,14 +70,14 @@ func New(o Options) *Adapter {
 	if o.Admins == nil {
 		o.Admins = []string{string(defaultUser)}
 	}
-	slash := "/" + cmp.Or(strings.TrimPrefix(o.Command, "/"), "coins")
+	slash := "/" + cmp.Or(strings.TrimPrefix(o.Command, "/"), defaultCommand)
 	return &Adapter{
 		in:      o.In,
 		admins:  o.Admins,
 		slash:   slash,
 		folder:  folder{path: o.OutDir},
 		channel: firstChannel,
-		screen:  screen{out: o.Out, json: o.JSON, slash: slash},
+		screen:  screen{out: o.Out, json: o.JSON, slash: slash, colour: !o.JSON && showsColour(o.Out)},
 	}
 }
 
