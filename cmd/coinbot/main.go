@@ -6,25 +6,62 @@ import (
 	"context"
 	"fmt"
 	"os"
-	_ "time/tzdata" // classes have time zones, and a container or Windows has no database of them
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	_ "time/tzdata" // classes have time zones, and a bare container or Windows has no database of them
 
 	"github.com/spf13/cobra"
 )
 
 func main() {
-	if err := rootCommand().ExecuteContext(context.Background()); err != nil {
-		fmt.Fprintln(os.Stderr, "coinbot:", err)
+	root := rootCommand()
+	root.SetArgs(protectNegatives(root, os.Args[1:]))
+	if err := root.Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, "coinbot:", strings.TrimSpace(err.Error()))
 		os.Exit(1)
 	}
 }
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "coinbot",
-		Short:         "Solve, play and teach the game of coins in a line",
+		Use:   "coinbot",
+		Short: "Solve, play and teach the game of coins in a line, on Discord, on Slack and here",
+		Example: `  coinbot solve 18 20 15 30 10 14
+  coinbot chat
+  coinbot setup discord`,
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(chatCommand())
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("In this terminal:", chatCommand(), solveCommand(), explainCommand(), tableCommand())
+	group("On Discord and Slack:", setupCommand(), doctorCommand(), serveCommand(), backupCommand(), migrateCommand())
 	return root
+}
+
+// version is the tag or commit that the Go toolchain stamped on the binary.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// untilSignal returns a context that ends at the first SIGINT or SIGTERM, so
+// that a command can stop cleanly. A second signal ends the process at once.
+func untilSignal(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

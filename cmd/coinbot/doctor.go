@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coinbot/coinbot/bot"
+	"github.com/coinbot/coinbot/config"
+)
+
+const checkTimeout = 15 * time.Second // for the store, and for each platform
+
+func doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the settings, the store and each platform, and say how to fix each fault",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			r := report{out: cmd.OutOrStdout()}
+			c, err := config.Load(cmd.Flags())
+			if r.add("settings: read "+cmp.Or(c.File, "no file"), err); err == nil {
+				r.examine(cmd.Context(), c)
+			}
+			if r.faulty {
+				return errors.New(`fix each fault above, then run "coinbot doctor" again`)
+			}
+			return nil
+		},
+	}
+	config.AddFlags(cmd.Flags())
+	return cmd
+}
+
+// A report prints each finding as soon as it is made.
+type report struct {
+	out    io.Writer
+	faulty bool
+}
+
+// add prints the faults in err, or else what was found to be in order.
+func (r *report) add(inOrder string, err error) {
+	if err == nil {
+		fmt.Fprintln(r.out, "ok   ", inOrder)
+		return
+	}
+	r.faulty = true
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		fmt.Fprintln(r.out, "FAULT", line)
+	}
+}
+
+func (r *report) examine(ctx context.Context, c config.Config) {
+	r.add(checkStore(ctx, c.Store))
+	platforms, err := newPlatforms(c, slog.New(slog.DiscardHandler), func(bot.Platform) {})
+	if err != nil {
+		r.add("", err)
+	}
+	for _, p := range platforms {
+		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+		r.add(string(p.name)+": accepts the settings", errors.Join(p.Check(ctx)...))
+		cancel()
+	}
+}
+
+// checkStore does not create a missing file, which might then belong to the wrong user.
+func checkStore(ctx context.Context, store config.Store) (finding string, err error) {
+	if store == config.Memory {
+		return "store: memory, so everything is lost when the bot stops", nil
+	}
+	if _, err := os.Stat(string(store)); store.IsFile() && errors.Is(err, fs.ErrNotExist) {
+		probe, err := os.CreateTemp(filepath.Dir(string(store)), ".coinbot-")
+		if err != nil {
+			return "", fmt.Errorf("cannot create the store %s (%w); set store to a file in a folder that exists and is writable", store, errors.Unwrap(err))
+		}
+		return fmt.Sprintf("store: %s will be created", store), errors.Join(probe.Close(), os.Remove(probe.Name()))
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	b, err := bot.Open(ctx, bot.Options{Store: string(store)})
+	if err != nil {
+		return "", err
+	}
+	games, err := b.OpenGames(ctx)
+	return fmt.Sprintf("store: %s (open games: %d)", store, games), errors.Join(err, b.Close())
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/coinbot/coinbot/engine"
+)
+
+const (
+	maxCoins    = 100_000_000
+	maxRowBytes = 2<<30 - 1 // room for maxCoins of the largest size
+	takesRow    = "takes a row"
+)
+
+// rowCommand completes a command whose row comes from its arguments, from
+// --file or from standard input.
+func rowCommand(cmd *cobra.Command) *cobra.Command {
+	cmd.Use += " [ROW]"
+	cmd.Long = cmd.Short + ".\n\nThe row comes from the arguments, from --file, or else from standard input,\n" +
+		"in any usual form: 1 2 3, [1, 2, 3], or a row or column of a CSV file."
+	cmd.Annotations = map[string]string{takesRow: "yes"}
+	cmd.ValidArgsFunction = cobra.NoFileCompletions
+	cmd.Flags().StringP("file", "f", "", "read the row from `FILE`")
+	return cmd
+}
+
+var negative = regexp.MustCompile(`^-[\d.]`)
+
+// protectNegatives puts a space before each negative coin among args, which
+// would otherwise be taken for a flag.
+func protectNegatives(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.Annotations[takesRow] == "" {
+		return args
+	}
+	args = slices.Clone(args)
+	for i := 1; i < len(args); i++ {
+		flag := cmd.Flags().Lookup(strings.TrimPrefix(args[i-1], "--"))
+		isValue := args[i-1] == "-f" || flag != nil && flag.NoOptDefVal == ""
+		if negative.MatchString(args[i]) && !isValue {
+			args[i] = " " + args[i]
+		}
+	}
+	return args
+}
+
+// withInput calls use with the text that the command was given, and shows its
+// progress to a person who is kept waiting.
+func withInput[T any](cmd *cobra.Command, args []string, use func(io.Reader) (T, error)) (result T, err error) {
+	in, path := os.Stdin, cmd.Flag("file").Value.String()
+	switch {
+	case len(args) > 0 && path != "":
+		return result, errors.New("give the row either as arguments or with --file, not both")
+	case len(args) > 0 && !slices.Equal(args, []string{"-"}):
+		return use(strings.NewReader(strings.Join(args, " ")))
+	case path != "" && path != "-":
+		if in, err = os.Open(path); err != nil {
+			return result, err
+		}
+		defer in.Close()
+	}
+	switch {
+	case isTerminal(in):
+		cmd.PrintErrln("Type the coins, then Enter and Ctrl-D (Ctrl-Z on Windows).")
+	case isTerminal(os.Stderr):
+		p := showProgress(os.Stderr, in, sizeOf(in))
+		defer p.stop()
+		return use(p)
+	}
+	return use(in)
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// sizeOf returns 0 if the size is unknown.
+func sizeOf(f *os.File) int64 {
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		return info.Size()
+	}
+	return 0
+}
+
+func readRow(r io.Reader) (engine.Reading, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxRowBytes))
+	if err != nil {
+		return engine.Reading{}, err
+	}
+	if len(data) == maxRowBytes {
+		return engine.Reading{}, fmt.Errorf("the input is over the limit of 2 GiB; give one row of at most %d coins", maxCoins)
+	}
+	text, err := engine.DecodeText(data)
+	if err != nil {
+		return engine.Reading{}, err
+	}
+	return engine.ReadRow(text, maxCoins)
+}

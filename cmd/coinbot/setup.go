@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coinbot/coinbot/adapters/discord"
+	"github.com/coinbot/coinbot/adapters/slack"
+	"github.com/coinbot/coinbot/bot"
+	"github.com/coinbot/coinbot/config"
+)
+
+func setupCommand() *cobra.Command {
+	var publicURL string
+	cmd := &cobra.Command{
+		Use:   "setup discord|slack",
+		Short: "Print the steps that put the bot on a platform",
+		Example: `  coinbot setup discord
+  coinbot setup slack --url https://bot.example.edu`,
+		ValidArgs: []string{string(bot.Discord), string(bot.Slack)},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := config.Load(cmd.Flags())
+			if err != nil {
+				return err
+			}
+			steps, err := setupSteps(c, args, publicURL)
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprint(cmd.OutOrStdout(), steps)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&publicURL, "url", "", "use HTTP mode, with the bot reachable at this https:// `ADDRESS`")
+	config.AddFlags(cmd.Flags(), "command")
+	return cmd
+}
+
+func setupSteps(c config.Config, args []string, publicURL string) (string, error) {
+	if u, err := url.Parse(publicURL); publicURL != "" && (err != nil || u.Scheme != "https" || u.Host == "") {
+		return "", fmt.Errorf("--url is %q, but the platforms call only https:// addresses", publicURL)
+	}
+	switch {
+	case len(args) != 1:
+	case args[0] == string(bot.Discord):
+		return discord.Setup(discord.Options{Token: c.Discord.Token, Command: c.Command}, publicURL)
+	case args[0] == string(bot.Slack):
+		return slack.Setup(slack.Options{Command: c.Command}, publicURL)
+	}
+	return "", errors.New(`name one platform: "coinbot setup discord" or "coinbot setup slack"`)
+}

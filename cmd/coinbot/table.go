@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/coinbot/coinbot/adapters/terminal"
+	"github.com/coinbot/coinbot/bot"
+)
+
+type tableFlags struct {
+	png, csv string
+	force    bool
+}
+
+func tableCommand() *cobra.Command {
+	var f tableFlags
+	cmd := rowCommand(&cobra.Command{
+		Use:     "table",
+		Short:   "Show a row's dynamic-programming table",
+		Example: "  coinbot table 18 20 15 30 10 14 --png table.png --csv table.csv",
+		RunE:    f.run,
+	})
+	cmd.Flags().StringVar(&f.png, "png", "", "save a heat map in `FILE` (up to 24 coins)")
+	cmd.Flags().StringVar(&f.csv, "csv", "", "save the table in `FILE` (up to 500 coins)")
+	cmd.Flags().BoolVar(&f.force, "force", false, "replace a file that exists")
+	return cmd
+}
+
+func (f *tableFlags) run(cmd *cobra.Command, args []string) error {
+	m, err := messageAbout(cmd, args, bot.DescribeTable)
+	switch {
+	case err != nil:
+		return err
+	case f.png != "" && m.Picture == nil:
+		return errors.New("--png is limited to 24 coins; use a shorter row, or --csv for up to 500")
+	case f.csv != "" && len(m.Files) == 0:
+		return errors.New("--csv is limited to 500 coins; use a shorter row")
+	case f.png != "" && filepath.Clean(f.png) == filepath.Clean(f.csv):
+		return errors.New("--png and --csv name the same file; give each its own")
+	}
+	if err := errors.Join(f.checkFree(f.png), f.checkFree(f.csv)); err != nil {
+		return err
+	}
+	if f.png != "" {
+		png, err := m.Picture.Draw(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(f.png, png, 0o666); err != nil {
+			return err
+		}
+	}
+	if f.csv != "" {
+		if err := os.WriteFile(f.csv, m.Files[0].Data, 0o666); err != nil {
+			return err
+		}
+	}
+	// In chat the table's file is attached, and the text calls it by name.
+	for _, file := range m.Files {
+		for i, span := range m.Body {
+			m.Body[i].Text = strings.ReplaceAll(span.Text, file.Name, cmp.Or(f.csv, "the file that --csv saves"))
+		}
+	}
+	return terminal.Print(cmd.OutOrStdout(), m)
+}
+
+// checkFree keeps a slip of the hand from replacing, say, the row's own file.
+func (f *tableFlags) checkFree(path string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !f.force {
+		return fmt.Errorf("%s exists and was left untouched; use another name, or --force to replace it", path)
+	}
+	return nil
+}
