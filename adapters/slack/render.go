@@ -83,7 +83,7 @@ func label(text string) *slack.TextBlockObject {
 func plain(body []bot.Span) string {
 	var b strings.Builder
 	for _, s := range body {
-		if s.Kind == bot.PingSpan {
+		if mentions(s) {
 			b.WriteString("<@" + slackutilsx.EscapeMessage(string(s.User)) + ">")
 		} else {
 			b.WriteString(slackutilsx.EscapeMessage(s.Text))
@@ -122,19 +122,27 @@ func richText(body []bot.Span) *slack.RichTextBlock {
 }
 
 func inline(s bot.Span) slack.RichTextSectionElement {
-	text := cmp.Or(s.Text, string(s.User), " ") // Slack refuses empty text
+	text := cmp.Or(s.Text, " ") // Slack refuses empty text
+	if mentions(s) {
+		return slack.NewRichTextSectionUserElement(string(s.User), nil)
+	}
 	switch s.Kind {
 	case bot.BoldSpan:
 		return slack.NewRichTextSectionTextElement(text, &slack.RichTextSectionTextStyle{Bold: true})
 	case bot.CodeSpan:
 		return slack.NewRichTextSectionTextElement(text, &slack.RichTextSectionTextStyle{Code: true})
-	case bot.PingSpan:
-		return slack.NewRichTextSectionUserElement(string(s.User), nil)
 	case bot.CountdownSpan:
 		return slack.NewRichTextSectionDateElement(s.Time.Unix(), "at {time_secs}", nil, &text)
 	case bot.DateSpan:
 		return slack.NewRichTextSectionDateElement(s.Time.Unix(), "{date_long} at {time}", nil, &text)
-	default: // MentionSpan too: every mention on Slack notifies, so this is just the name
+	default:
 		return slack.NewRichTextSectionTextElement(text, nil)
 	}
+}
+
+// mentions reports whether s is shown as a mention. Slack has no silent kind,
+// so one that should not notify is shown as a name, if it comes with one.
+func mentions(s bot.Span) bool {
+	nameless := s.Text == "" || s.Text == string(s.User)
+	return s.User != "" && (s.Kind == bot.PingSpan || s.Kind == bot.MentionSpan && nameless)
 }
