@@ -1,0 +1,158 @@
+package e2e
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/coinbot/coinbot/adapters/discord"
+	"github.com/coinbot/coinbot/adapters/internal/standin"
+	"github.com/coinbot/coinbot/adapters/slack"
+	"github.com/coinbot/coinbot/bot"
+)
+
+const headlineRow = "18 20 15 30 10 14"
+
+// A route is one of the four ways for a command to reach the bot.
+type route struct {
+	platform bot.Platform
+	http     bool
+}
+
+var (
+	routes     = []route{{bot.Discord, false}, {bot.Discord, true}, {bot.Slack, false}, {bot.Slack, true}}
+	socketOnly = []route{routes[0], routes[2]}
+	httpOnly   = []route{routes[1], routes[3]}
+)
+
+func (r route) String() string {
+	if r.http {
+		return string(r.platform) + "-http"
+	}
+	return string(r.platform) + "-socket"
+}
+
+// A rig is the real bot and adapter, connected to a stand-in.
+type rig struct {
+	*standin.Chat
+	route
+	discord *standin.Discord // one of these is nil
+	slack   *standin.Slack
+	origin  string // of the bot, in HTTP mode
+
+	room              standin.Channel
+	ana, ben, teacher standin.User
+}
+
+type adapter interface {
+	standin.Adapter
+	bot.Publisher
+}
+
+// onRoutes runs a test on each route, with a bot of its own in memory.
+func onRoutes(t *testing.T, routes []route, test func(*testing.T, *rig)) {
+	t.Helper()
+	t.Parallel()
+	for _, r := range routes {
+		t.Run(r.String(), func(t *testing.T) {
+			t.Parallel()
+			test(t, newRig(t, r, bot.Options{}))
+		})
+	}
+}
+
+func newRig(tb testing.TB, via route, options bot.Options) *rig {
+	tb.Helper()
+	r := &rig{route: via}
+	a := r.connect(tb)
+	options.Publishers, options.Log = map[bot.Platform]bot.Publisher{via.platform: a}, r.Logger()
+	b, err := bot.Open(tb.Context(), options)
+	must(tb, err)
+	var sweeping sync.WaitGroup
+	ctx, stop := context.WithCancel(context.Background())
+	sweeping.Go(func() { b.Run(ctx) })
+	tb.Cleanup(func() {
+		stop()
+		sweeping.Wait()
+		must(tb, b.Close())
+	})
+
+	r.Start(a, b.Handle).AwaitReady()
+	if via.http {
+		r.origin = r.Listen(a.Mount)
+	}
+	r.room, r.ana, r.ben = r.Channel(standin.Public), r.User("ana"), r.User("ben")
+	r.teacher = r.Add(standin.User{Name: "teacher", Admin: true})
+	return r
+}
+
+// connect starts the route's stand-in, and returns an adapter that points at it.
+func (r *rig) connect(tb testing.TB) (a adapter) {
+	tb.Helper()
+	var err error
+	if r.platform == bot.Discord {
+		r.discord = standin.NewDiscord(tb)
+		r.Chat = r.discord.Chat
+		options := discord.Options{Token: r.discord.Token, APIURL: r.APIURL, Logger: r.Logger()}
+		if r.http {
+			options.PublicKey, r.discord.EndpointURL = r.discord.PublicKey, "https://bot.example/discord/interactions"
+		}
+		a, err = discord.New(options)
+	} else {
+		r.slack = standin.NewSlack(tb)
+		r.Chat = r.slack.Chat
+		options := slack.Options{BotToken: r.slack.BotToken, AppToken: r.slack.AppToken, APIURL: r.APIURL, Logger: r.Logger()}
+		if r.http {
+			options.AppToken, options.SigningSecret = "", r.slack.SigningSecret
+		}
+		a, err = slack.New(options)
+	}
+	must(tb, err)
+	return a
+}
+
+// students adds a class of n.
+func (r *rig) students(n int) []standin.User {
+	class := make([]standin.User, n)
+	for i := range class {
+		class[i] = r.User("student")
+	}
+	return class
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// saying matches the public messages that hold text.
+func saying(text string) func(standin.Message) bool {
+	return func(m standin.Message) bool { return m.OnlyFor == "" && strings.Contains(m.Text, text) }
+}
+
+// expect checks who can see m, where the zero user means everybody, and that it holds texts.
+func expect(tb testing.TB, m standin.Message, onlyFor standin.User, texts ...string) {
+	tb.Helper()
+	if m.OnlyFor != onlyFor.ID {
+		tb.Fatalf("the message is only for %q, want %q:\n%s", m.OnlyFor, onlyFor.ID, m.Text)
+	}
+	for _, text := range texts {
+		if !strings.Contains(m.Text, text) {
+			tb.Fatalf("the message lacks %q:\n%s", text, m.Text)
+		}
+	}
+}
+
+var everybody standin.User
+
+// label returns the label of m's first button that starts with prefix, or "".
+func label(m standin.Message, prefix string) string {
+	if i := slices.IndexFunc(m.Buttons, func(b standin.Button) bool { return strings.HasPrefix(b.Label, prefix) }); i >= 0 {
+		return m.Buttons[i].Label
+	}
+	return ""
+}

@@ -1,0 +1,182 @@
+package standin
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The types of option that the stand-in knows.
+const (
+	subcommandOption = 1
+	groupOption      = 2
+	stringOption     = 3
+	integerOption    = 4
+	booleanOption    = 5
+	userOption       = 6
+	attachmentOption = 11
+)
+
+// registered is a command or one of its options, in the form in which Discord
+// gives it back: without nulls or defaults.
+type registered struct {
+	Type        int          `json:"type"`
+	Name        string       `json:"name"`
+	Description string       `json:"description"`
+	Required    bool         `json:"required,omitempty"`
+	Choices     []choice     `json:"choices,omitempty"`
+	Min         *int64       `json:"min_value,omitempty"`
+	Max         *int64       `json:"max_value,omitempty"`
+	Options     []registered `json:"options,omitempty"`
+	Contexts    []int        `json:"contexts,omitempty"`
+}
+
+type choice struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+func (s *Discord) listCommands(c call) answer {
+	if guild := c.PathValue("guild"); c.PathValue("app") != s.AppID || guild != "" && guild != s.GuildID {
+		return discordError(http.StatusForbidden, 50001, "Missing Access")
+	}
+	return answer{body: append([]registered{}, s.commands[c.PathValue("guild")]...)}
+}
+
+func (s *Discord) register(c call) answer {
+	if refused := s.listCommands(c); refused.status != 0 {
+		return refused
+	}
+	var broken checklist
+	var raw []json.RawMessage
+	var commands []registered
+	broken.add(errors.Join(json.Unmarshal(c.body, &raw), json.Unmarshal(c.body, &commands)))
+	for i, command := range commands {
+		broken.add(s.validate(discordSchemas+"ApplicationCommandUpdateRequest", raw[i]))
+		size := command.check(&broken, 0)
+		broken.require(size <= 8000, fmt.Sprintf("a command is limited to 8,000 characters, not %d", size))
+		broken.require(c.PathValue("guild") == "" || command.Contexts == nil, "only a global command has contexts")
+	}
+	if err := broken.err(); err != nil {
+		return s.invalid("command", err)
+	}
+	s.commands[c.PathValue("guild")] = commands
+	return s.listCommands(c)
+}
+
+var commandName = regexp.MustCompile(`^[a-z0-9_'-]{1,32}$`)
+
+// check returns how many characters count towards the command's limit.
+func (r registered) check(broken *checklist, depth int) (size int) {
+	rule := func(holds bool, text string) { broken.require(holds, r.Name+": "+text) }
+	rule(commandName.MatchString(r.Name), "a name is 1 to 32 lower-case letters, digits, -, _ or '")
+	rule(within(r.Description, 1, 100), "a description has 1 to 100 characters")
+	rule(len(r.Options) <= 25 && len(r.Choices) <= 25, "options and choices are limited to 25")
+	size = length(r.Name) + length(r.Description)
+	for _, c := range r.Choices {
+		rule(within(c.Name, 1, 100) && within(c.Value, 1, 100), "a choice has 1 to 100 characters")
+		size += length(c.Name) + length(c.Value)
+	}
+	for i, o := range r.Options {
+		rule(depth == 0 || r.Type == groupOption && o.Type == subcommandOption || r.Type == subcommandOption && o.Type > groupOption,
+			"groups hold subcommands, and subcommands hold plain options")
+		rule(i == 0 || !o.Required || r.Options[i-1].Required, "required options come first")
+		rule(r.index(o.Name) == i, "a name cannot repeat")
+		size += o.check(broken, depth+1)
+	}
+	return size
+}
+
+func (r registered) index(name string) int {
+	return slices.IndexFunc(r.Options, func(o registered) bool { return o.Name == name })
+}
+
+// command does the client's work: it fits text to the registered command.
+func (s *Discord) command(d *Delivery, text string) (object, error) {
+	offered := s.commands[""]
+	if d.in.Kind != Direct {
+		offered = slices.Concat(s.commands[s.GuildID], offered)
+	}
+	if len(offered) == 0 || d.in.Kind == Direct && offered[0].Contexts != nil && !slices.Contains(offered[0].Contexts, 1) {
+		return nil, errors.New("no command is registered here")
+	}
+	resolved := object{}
+	options, err := s.options(d, offered[0], text, resolved)
+	return s.interaction(d, 2, object{"id": s.AppID, "type": 1, "name": offered[0].Name, "options": options, "resolved": resolved}), err
+}
+
+func (s *Discord) options(d *Delivery, r registered, text string, resolved object) ([]object, error) {
+	if len(r.Options) > 0 && r.Options[0].Type <= groupOption {
+		verb, rest, _ := strings.Cut(text, " ")
+		i := r.index(verb)
+		if i < 0 {
+			return nil, fmt.Errorf("%s has no %q", r.Name, verb)
+		}
+		inner, err := s.options(d, r.Options[i], rest, resolved)
+		return []object{{"type": r.Options[i].Type, "name": verb, "options": inner}}, err
+	}
+
+	typed := r.split(text)
+	if typed[""] != "" {
+		return nil, fmt.Errorf("the client would drop %q", typed[""])
+	}
+	options := []object{}
+	for _, o := range r.Options {
+		if o.Type == attachmentOption && d.file != nil {
+			typed[o.Name] = d.id
+		}
+		if typed[o.Name] == "" && !o.Required {
+			continue
+		}
+		value, ok := s.value(d, o, typed[o.Name], resolved)
+		if !ok {
+			return nil, fmt.Errorf("%s does not take %.80q", o.Name, typed[o.Name])
+		}
+		options = append(options, object{"type": o.Type, "name": o.Name, "value": value})
+	}
+	return options, nil
+}
+
+// split returns what text gives each option, and under "" what it gives none.
+func (r registered) split(text string) map[string]string {
+	typed, name := map[string]string{}, ""
+	if len(r.Options) > 0 && r.Options[0].Required {
+		name = r.Options[0].Name
+	}
+	for word := range strings.SplitSeq(text, " ") {
+		if key, value, ok := strings.Cut(word, ":"); ok && r.index(key) >= 0 {
+			name, word = key, value
+		}
+		typed[name] = strings.TrimSpace(typed[name] + " " + word)
+	}
+	return typed
+}
+
+func (s *Discord) value(d *Delivery, o registered, text string, resolved object) (_ any, ok bool) {
+	switch o.Type {
+	case stringOption:
+		return text, within(text, 1, 6000) && (o.Choices == nil || slices.ContainsFunc(o.Choices, func(c choice) bool { return c.Value == text }))
+	case integerOption:
+		n, err := strconv.ParseInt(text, 10, 54)
+		return n, err == nil && *cmp.Or(o.Min, &n) <= n && n <= *cmp.Or(o.Max, &n)
+	case booleanOption:
+		return text == "yes", text == "yes" || text == "no"
+	case userOption:
+		u, ok := s.users[strings.Trim(text, "<@>")]
+		resolved["users"], resolved["members"] = object{u.ID: discordUser(u)}, object{u.ID: discordMember(u)}
+		return u.ID, ok
+	case attachmentOption:
+		if d.file != nil {
+			address := s.origin + "/attachments/" + d.id + "/file?hm=SECRET"
+			resolved["attachments"] = object{d.id: object{"id": d.id, "filename": d.file.Name, "size": len(d.file.Data), "url": address}}
+			return d.id, true
+		}
+	}
+	return nil, false
+}

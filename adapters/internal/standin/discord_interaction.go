@@ -1,0 +1,199 @@
+package standin
+
+import (
+	"crypto/ed25519"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// tokenPrefix starts every interaction's token.
+const tokenPrefix = "SECRET-"
+
+// The types of callback that the stand-in knows.
+const (
+	newMessage    = 4
+	placeholder   = 5
+	silentDefer   = 6
+	updateMessage = 7
+)
+
+func discordUser(u User) object {
+	return object{"id": u.ID, "username": "user" + u.ID, "global_name": nullable(u.Name), "discriminator": "0", "avatar": nil, "bot": u.Bot}
+}
+
+func discordMember(u User) object {
+	permissions := int64(permitView | permitSend | permitUseCommands)
+	if u.Admin {
+		permissions |= permitManageServer
+	}
+	return object{"nick": nil, "roles": []string{}, "joined_at": "2024-01-01T00:00:00+00:00", "permissions": strconv.FormatInt(permissions, 10)}
+}
+
+func (s *Discord) interaction(d *Delivery, kind int, data object) object {
+	in := object{
+		"id": d.id, "application_id": s.AppID, "type": kind, "token": tokenPrefix + d.id, "version": 1, "data": data,
+		"channel_id": d.in.ID, "channel": object{"id": d.in.ID, "type": map[ChannelKind]int{Direct: 1, Thread: 11}[d.in.Kind]},
+		"app_permissions": strconv.FormatInt(s.permissions(d.in), 10), "attachment_size_limit": maxUpload, "locale": "en-GB",
+	}
+	if d.in.Kind == Direct {
+		in["user"], in["context"] = discordUser(d.from), 1
+		return in
+	}
+	member := discordMember(d.from)
+	member["user"] = discordUser(d.from)
+	in["member"], in["guild_id"], in["context"] = member, s.GuildID, 0
+	return in
+}
+
+func (s *Discord) press(d *Delivery, b Button) object {
+	flags := 0
+	if d.pressed.ephemeral {
+		flags = ephemeralFlag
+	}
+	in := s.interaction(d, 3, object{"custom_id": b.Value, "component_type": 2})
+	in["message"] = object{
+		"id": d.pressed.ID, "channel_id": d.in.ID, "flags": flags, "content": d.pressed.Text,
+		"components": []object{{"type": 1, "components": []object{{"type": 2, "style": 2, "label": b.Label, "custom_id": b.Value}}}},
+	}
+	return in
+}
+
+// NewPing prepares the interaction with which Discord tries an endpoint. Its
+// pong counts as an acknowledgement.
+func (s *Discord) NewPing() *Delivery {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d := s.newDelivery(User{}, Channel{})
+	d.Payload = object{"id": d.id, "application_id": s.AppID, "type": 1, "token": tokenPrefix + d.id, "version": 1}
+	return d
+}
+
+func (s *Discord) sign(d *Delivery, origin string, at time.Time) *http.Request {
+	body, timestamp := encode(d.Payload), strconv.FormatInt(at.Unix(), 10)
+	req := s.newRequest(origin+"/discord/interactions", "application/json", body)
+	req.Header.Set("X-Signature-Timestamp", timestamp)
+	req.Header.Set("X-Signature-Ed25519", hex.EncodeToString(ed25519.Sign(s.key, append([]byte(timestamp), body...))))
+	return req
+}
+
+func (s *Discord) acknowledge(d *Delivery, resp *http.Response, body []byte) error {
+	switch {
+	case resp.StatusCode == http.StatusAccepted && len(body) == 0:
+		return nil // the callback goes by its own route
+	case resp.Header.Get("Content-Type") != "application/json":
+		return errors.New("the answer is not marked as JSON")
+	case d.Payload["type"] == 1:
+		var pong struct{ Type int }
+		if json.Unmarshal(body, &pong) != nil || pong.Type != 1 || !d.acknowledge() {
+			return fmt.Errorf("%s is not a timely pong", body)
+		}
+		return s.validate(discordSchemas+"PongInteractionCallbackRequest", body)
+	case d.acknowledged:
+		return nil // the answer to a replay goes to nobody
+	}
+	if a := s.takeCallback(d, body, nil); a.status != http.StatusNoContent {
+		return fmt.Errorf("the answer was refused: %v", a.body)
+	}
+	return nil
+}
+
+// handleToken serves calls that an interaction's token authorises.
+func (s *Discord) handleToken(pattern, name string, serve func(call, *Delivery) answer) {
+	s.handleAPI(pattern, name, func(c call) answer {
+		d := s.deliveries[strings.TrimPrefix(c.PathValue("token"), tokenPrefix)]
+		switch {
+		case d == nil || time.Since(d.sent) > 15*time.Minute:
+			return discordError(http.StatusUnauthorized, 50027, "Invalid Webhook Token")
+		case name != DiscordCallback && (d.original == nil || c.PathValue("app") != s.AppID):
+			return discordError(http.StatusNotFound, 10015, "Unknown Webhook")
+		case strings.HasPrefix(c.Header.Get("Content-Type"), "multipart/") && s.permissions(d.in)&permitAttach == 0:
+			// Whether replies to interactions need this is not documented.
+			return discordError(http.StatusForbidden, 50013, "Missing Permissions")
+		}
+		return serve(c, d)
+	})
+}
+
+func (s *Discord) callBack(c call, d *Delivery) answer {
+	body, uploads, err := s.readBody(c, "")
+	if err != nil || c.PathValue("id") != d.id {
+		return s.invalid("callback", err)
+	}
+	return s.takeCallback(d, body, uploads)
+}
+
+func (s *Discord) takeCallback(d *Delivery, body []byte, uploads []File) answer {
+	var callback struct {
+		Type int
+		Data discordMessage
+	}
+	err := json.Unmarshal(body, &callback)
+	updates := callback.Type == silentDefer || callback.Type == updateMessage
+	schema, old := "CreateMessageInteractionCallbackRequest", Message{}
+	if updates && d.pressed != nil {
+		schema, old = "UpdateMessageInteractionCallbackRequest", *d.pressed
+	}
+	m, broken := callback.Data.apply(old, uploads, callback.Type == newMessage || callback.Type == updateMessage)
+	broken.add(err)
+	broken.add(s.validate(discordSchemas+schema, body))
+	broken.require(newMessage <= callback.Type && callback.Type <= updateMessage, "an unknown type of callback")
+	broken.require(!updates || d.pressed != nil, "only a press has a message to update")
+	switch err := broken.err(); {
+	case err != nil:
+		return s.invalid("callback", err)
+	case d.acknowledged:
+		return discordError(http.StatusBadRequest, 40060, "Interaction has already been acknowledged.")
+	case !d.acknowledge():
+		return discordError(http.StatusNotFound, 10062, "Unknown interaction")
+	}
+
+	if d.original = d.pressed; !updates {
+		d.original = s.create(m, d.in, d.from.ID, callback.Data.Flags&ephemeralFlag != 0)
+	}
+	switch callback.Type {
+	case placeholder:
+		d.loading = true
+	case newMessage:
+		d.replied(d.original)
+	case updateMessage:
+		s.edit(d.original, m)
+		d.replied(d.original)
+	}
+	return answer{status: http.StatusNoContent}
+}
+
+func (s *Discord) editOriginal(c call, d *Delivery) answer {
+	m, _, err := s.readMessage(c, "IncomingWebhookUpdateRequestPartial", *d.original)
+	if err != nil {
+		return s.invalid("edit", err)
+	}
+	return s.fill(d, m)
+}
+
+func (s *Discord) fill(d *Delivery, m Message) answer {
+	s.edit(d.original, m)
+	if d.loading {
+		d.loading, d.original.Edits = false, 0
+	}
+	d.replied(d.original)
+	return answer{body: object{"id": d.original.ID}}
+}
+
+func (s *Discord) followUp(c call, d *Delivery) answer {
+	m, flags, err := s.readMessage(c, "IncomingWebhookRequestPartial", Message{})
+	if err != nil {
+		return s.invalid("follow-up", err)
+	}
+	if d.loading {
+		return s.fill(d, m) // whatever its flags say
+	}
+	created := s.create(m, d.in, d.from.ID, flags&ephemeralFlag != 0)
+	d.replied(created)
+	return answer{body: object{"id": created.ID}}
+}

@@ -1,0 +1,185 @@
+package standin
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	ephemeralFlag = 64
+	maxUpload     = 10 << 20
+)
+
+// A discordMessage creates or edits a message. An edit keeps what is nil here,
+// whether it was left out or null.
+type discordMessage struct {
+	Content    *string
+	Components []struct {
+		Type       int
+		Components []struct {
+			Type, Style int
+			Label       string
+			CustomID    string `json:"custom_id"`
+		}
+	}
+	Attachments []struct {
+		ID                    json.Number
+		Filename, Description string
+	}
+	AllowedMentions *struct{ Parse, Users []string } `json:"allowed_mentions"`
+	Flags           int
+	Nonce           string
+	EnforceNonce    bool `json:"enforce_nonce"`
+}
+
+// readBody returns a call's JSON, checked against a schema if one is named, and its files.
+func (s *Discord) readBody(c call, schema string) (body []byte, uploads []File, err error) {
+	if body = c.body; c.Header.Get("Content-Type") != "application/json" {
+		if body, uploads, err = readMultipart(c); err != nil {
+			return nil, nil, err
+		}
+	}
+	if schema != "" {
+		err = s.validate(discordSchemas+schema, body)
+	}
+	return body, uploads, err
+}
+
+func readMultipart(c call) (body []byte, uploads []File, err error) {
+	parts, err := c.MultipartReader()
+	if err != nil {
+		return nil, nil, err
+	}
+	for {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) {
+			return body, uploads, nil
+		} else if err != nil {
+			return nil, nil, err
+		}
+		var data bytes.Buffer
+		if _, err := data.ReadFrom(part); err != nil {
+			return nil, nil, err
+		}
+		switch part.FormName() {
+		case "payload_json":
+			body = data.Bytes()
+		case fmt.Sprintf("files[%d]", len(uploads)):
+			uploads = append(uploads, File{Name: part.FileName(), Data: data.Bytes()})
+		default:
+			return nil, nil, fmt.Errorf("an unexpected part %q", part.FormName())
+		}
+	}
+}
+
+// readMessage returns what a call makes of old, and the call's flags.
+func (s *Discord) readMessage(c call, schema string, old Message) (Message, int, error) {
+	body, uploads, err := s.readBody(c, schema)
+	var draft discordMessage
+	if err == nil {
+		err = json.Unmarshal(body, &draft)
+	}
+	m, broken := draft.apply(old, uploads, true)
+	broken.add(err)
+	return m, draft.Flags, broken.err()
+}
+
+// apply returns m as the draft leaves it, which must not be empty if it is shown.
+func (draft discordMessage) apply(m Message, uploads []File, shown bool) (Message, checklist) {
+	var broken checklist
+	if draft.Content != nil {
+		broken.require(within(*draft.Content, 0, 2000), "content is limited to 2,000 characters")
+		m.Text, m.Markup = readMarkdown(*draft.Content)
+		m.Pings = draft.pings(&broken)
+	}
+	if draft.Components != nil {
+		m.Buttons = draft.buttons(&broken)
+	}
+	if draft.Attachments != nil {
+		m.Files = nil // it could keep one only by an id that the stand-in never gives out
+	}
+	broken.require(len(draft.Attachments) == len(uploads), "attachments must list the files")
+	for i, a := range draft.Attachments[:min(len(draft.Attachments), len(uploads))] {
+		broken.require(a.ID.String() == strconv.Itoa(i) && a.Filename == uploads[i].Name, "an attachment must name its file")
+		broken.require(within(a.Description, 0, 1024), "alt text is limited to 1,024 characters")
+		broken.require(len(uploads[i].Data) <= maxUpload, "a file is limited to 10 MiB")
+		uploads[i].Alt = a.Description
+	}
+	m.Files = slices.Concat(m.Files, uploads)
+	broken.require(len(m.Files) <= 10, "a message is limited to 10 files")
+	broken.require(len(draft.Nonce) <= 25, "a nonce is limited to 25 characters")
+	broken.require(!shown || strings.TrimSpace(m.Text) != "" || len(m.Buttons)+len(m.Files) > 0, "a message cannot be empty")
+	return m, broken
+}
+
+func (draft discordMessage) buttons(broken *checklist) (buttons []Button) {
+	broken.require(len(draft.Components) <= 5, "a message is limited to 5 rows")
+	for _, row := range draft.Components {
+		broken.require(row.Type == 1 && 1 <= len(row.Components) && len(row.Components) <= 5, "a row holds 1 to 5 buttons")
+		for _, b := range row.Components {
+			broken.require(b.Type == 2 && 1 <= b.Style && b.Style <= 4, "a button has a style from 1 to 4")
+			broken.require(within(b.Label, 1, 80), "a label has 1 to 80 characters")
+			broken.require(within(b.CustomID, 1, 100), "a custom_id has 1 to 100 characters")
+			broken.require(!slices.ContainsFunc(buttons, func(other Button) bool { return other.Value == b.CustomID }), "a custom_id cannot repeat")
+			buttons = append(buttons, Button{b.Label, b.CustomID})
+		}
+	}
+	return buttons
+}
+
+var discordMention = regexp.MustCompile(`@everyone|@here|<@([!&]?)(\d+)>`)
+
+// pings takes no notice of backslashes or code, which are not known to stop one.
+func (draft discordMessage) pings(broken *checklist) (pinged []string) {
+	parse, users := []string{"users", "roles", "everyone"}, []string(nil)
+	if allowed := draft.AllowedMentions; allowed != nil && allowed.Parse != nil {
+		parse, users = allowed.Parse, allowed.Users
+	}
+	broken.require(len(users) <= 100 && (len(users) == 0 || !slices.Contains(parse, "users")), "allowed users are at most 100, and not also parsed")
+	for _, mention := range discordMention.FindAllStringSubmatch(*draft.Content, -1) {
+		kind, who := "users", mention[2]
+		if who == "" {
+			kind, who = "everyone", "everyone"
+		} else if mention[1] == "&" {
+			kind, who = "roles", "everyone"
+		}
+		if (slices.Contains(parse, kind) || slices.Contains(users, who)) && !slices.Contains(pinged, who) {
+			pinged = append(pinged, who)
+		}
+	}
+	return pinged
+}
+
+// markdownToken captures an escaped mark, a code block, code, or a user or a
+// time. Anything else that it matches is markup.
+var markdownToken = regexp.MustCompile(`(?m)\\([[:punct:]])|` + "```\n([^`]*)\n```|`([^`]+)`|" + `(<@\d+>|<t:\d+:[RF]>)|` +
+	"\\*\\*|[*_`]|" + `~~|\|\||\[[^\]]*\]\(|<[@#:/a-z]|https?://|^[ \t]*(?:#{1,3}|-#?|>|>>>|\d+\.) `)
+
+// readMarkdown returns what a reader sees of content, and the markup in it
+// besides balanced bold, code, users and times.
+func readMarkdown(content string) (text string, markup []string) {
+	var b strings.Builder
+	bold, from := false, 0
+	for _, at := range markdownToken.FindAllStringSubmatchIndex(content, -1) {
+		b.WriteString(content[from:at[0]])
+		from = at[1]
+		if group := slices.IndexFunc(at[2:], func(i int) bool { return i >= 0 }); group >= 0 {
+			b.WriteString(content[at[2+group]:at[3+group]])
+		} else if token := content[at[0]:at[1]]; token == "**" {
+			bold = !bold
+		} else {
+			markup = append(markup, token)
+		}
+	}
+	if bold {
+		markup = append(markup, "**")
+	}
+	return b.String() + content[from:], markup
+}

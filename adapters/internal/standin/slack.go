@@ -1,0 +1,222 @@
+package standin
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// The names of Slack's calls that are not methods.
+const (
+	SlackResponse = "response URL"
+	SlackUpload   = "upload"
+	SlackDownload = "download"
+	SlackConnect  = "connect"
+)
+
+// Calls a minute in Slack's tiers.
+const (
+	tier3 = 50
+	tier4 = 100
+)
+
+// Slack stands in for Slack: one app, installed in one workspace. Its fields
+// may be changed until the bot starts.
+type Slack struct {
+	*Chat
+	*SocketMode
+	BotToken, AppToken, SigningSecret string // for the adapter's options
+	TeamID                            string
+	Scopes                            []string // that the bot's token has
+
+	slash    string
+	validate validator
+	limits   limits
+	needed   map[string]bool // scopes
+	files    map[string]*upload
+}
+
+// NewSlack starts a stand-in that stops when the test ends.
+func NewSlack(tb testing.TB) *Slack {
+	tb.Helper()
+	s := &Slack{
+		BotToken: "xoxb-stand-in-SECRET", AppToken: "xapp-stand-in-SECRET", SigningSecret: "stand-in-signing-SECRET",
+		Scopes: []string{"chat:write", "chat:write.public", "commands", "files:read", "files:write", "im:write", "users:read"},
+		slash:  "/coins", validate: newValidator(tb), limits: limits{}, needed: map[string]bool{}, files: map[string]*upload{},
+	}
+	s.Chat = newChat(tb, s)
+	s.APIURL, s.TeamID = s.origin+"/api/", s.newID('T')
+	s.SocketMode = newSocketMode(s)
+
+	s.method("auth.test", "", tier4, s.authTest)
+	s.method("apps.connections.open", "", tier3, s.openConnection)
+	s.method("chat.postMessage", "chat:write", 300, s.postMessage)
+	s.method("chat.update", "chat:write", tier3, s.update)
+	s.method("conversations.open", "im:write", tier3, s.openConversation)
+	s.method("users.info", "users:read", tier4, s.userInfo)
+	s.method("views.open", "", tier4, s.openView)
+	s.method("files.getUploadURLExternal", "files:write", tier4, s.startUpload)
+	s.method("files.completeUploadExternal", "files:write", tier4, s.completeUpload)
+	s.handle("POST /upload/{file}", SlackUpload, s.receiveUpload)
+	s.handle("GET /files-pri/{id}/download", SlackDownload, s.download)
+	s.handle("POST /hooks/{id}/SECRET", SlackResponse, s.respond)
+	return s
+}
+
+func (*Slack) id(kind byte, n int64) string {
+	if kind == 'M' {
+		return fmt.Sprintf("%d.%06d", time.Now().Unix(), n%1e6)
+	}
+	return fmt.Sprintf("%c%010d", kind, n)
+}
+
+// Install creates the app from a manifest, whose command and scopes it takes.
+func (s *Slack) Install(manifest []byte) {
+	var app struct {
+		Features struct {
+			Home struct {
+				Messages bool `json:"messages_tab_enabled"`
+			} `json:"app_home"`
+			Commands []struct {
+				Command, URL string
+				Escape       bool `json:"should_escape"`
+			} `json:"slash_commands"`
+		}
+		OAuth    struct{ Scopes struct{ Bot []string } } `json:"oauth_config"`
+		Settings struct {
+			Interactivity struct {
+				Enabled bool   `json:"is_enabled"`
+				URL     string `json:"request_url"`
+			}
+			SocketMode bool `json:"socket_mode_enabled"`
+		}
+	}
+	var broken checklist
+	broken.add(json.Unmarshal(manifest, &app))
+	broken.add(s.validate(manifestSchema, manifest))
+	broken.require(len(app.Features.Commands) == 1, "the stand-in takes one command")
+	broken.require(app.Settings.Interactivity.Enabled, "buttons need interactivity")
+	broken.require(app.Features.Home.Messages, "direct messages need the messages tab")
+	for _, c := range app.Features.Commands {
+		s.slash, s.Scopes = c.Command, app.OAuth.Scopes.Bot
+		broken.require(strings.HasPrefix(c.Command, "/") && within(c.Command, 2, 32), "a command is a slash and up to 31 characters")
+		broken.require(c.Escape, "mentions arrive without ids unless should_escape is set")
+		broken.require(app.Settings.SocketMode || strings.HasPrefix(c.URL, "https://") && strings.HasPrefix(app.Settings.Interactivity.URL, "https://"),
+			"without Socket Mode, commands and interactivity need https addresses")
+	}
+	if err := broken.err(); err != nil {
+		s.complain("this manifest would not work: %v", err)
+	}
+}
+
+// ScopesNeeded returns, in order, the scopes that the bot has relied on so far.
+func (s *Slack) ScopesNeeded() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Sorted(maps.Keys(s.needed))
+}
+
+// need reports whether the bot has a scope, and notes that it mattered.
+func (s *Slack) need(scope string) bool {
+	s.needed[scope] = true
+	return slices.Contains(s.Scopes, scope)
+}
+
+// method serves a method of the Web API.
+func (s *Slack) method(name, scope string, perMinute int, serve func(call) answer) {
+	s.handle("POST /api/"+name, name, func(c call) answer {
+		token, bearer := strings.CutPrefix(c.Header.Get("Authorization"), "Bearer ")
+		if !bearer {
+			token = c.PostFormValue("token")
+		}
+		switch {
+		case token == "":
+			return slackError("not_authed")
+		case token != s.BotToken && token != s.AppToken:
+			return slackError("invalid_auth")
+		case (token == s.AppToken) != (name == "apps.connections.open"):
+			return slackError("not_allowed_token_type")
+		case scope != "" && !s.need(scope):
+			return slackError("missing_scope")
+		}
+		if wait := s.limits.spend(name, perMinute, time.Minute); wait > 0 {
+			return s.slowDown(wait)
+		}
+		return serve(c)
+	})
+}
+
+func (s *Slack) slowDown(wait time.Duration) answer {
+	return s.tooMany(wait, object{"ok": false, "error": "ratelimited"})
+}
+
+func slackError(name string) answer { return answer{body: object{"ok": false, "error": name}} }
+
+func slackOK(fields object) answer {
+	fields["ok"] = true
+	return answer{body: fields}
+}
+
+func (s *Slack) authTest(call) answer {
+	a := slackOK(object{"team_id": s.TeamID, "user_id": "UCOINBOT00", "bot_id": "BCOINBOT00"})
+	a.header = http.Header{"X-Oauth-Scopes": {strings.Join(s.Scopes, ",")}}
+	return a
+}
+
+func (s *Slack) userInfo(c call) answer {
+	u, ok := s.users[c.PostFormValue("user")]
+	if !ok {
+		return slackError("user_not_found")
+	}
+	return slackOK(object{"user": object{
+		"id": u.ID, "team_id": s.TeamID, "name": u.Name, "profile": object{"display_name": u.Name}, "is_admin": u.Admin, "is_bot": u.Bot,
+	}})
+}
+
+func (s *Slack) openConversation(c call) answer {
+	u, ok := s.users[c.PostFormValue("users")]
+	if !ok {
+		return slackError("user_not_found")
+	}
+	return slackOK(object{"channel": object{"id": s.dm(u.ID).ID}})
+}
+
+func (s *Slack) postMessage(c call) answer {
+	in, ok := s.channels[c.PostFormValue("channel")]
+	if u, direct := s.users[c.PostFormValue("channel")]; direct {
+		in, ok = s.dm(u.ID), true
+	}
+	switch {
+	case !ok || in.Kind == Closed:
+		return slackError("channel_not_found")
+	case in.Kind == Public && !s.need("chat:write.public"):
+		return slackError("not_in_channel")
+	}
+	// One a second, and the short bursts that Slack allows without saying how long.
+	if wait := s.limits.spend(in.ID, 3, 3*time.Second); wait > 0 {
+		return s.slowDown(wait)
+	}
+	m, refused := s.readForm(c)
+	if refused != "" {
+		return slackError(refused)
+	}
+	return slackOK(object{"channel": in.ID, "ts": s.create(m, in, "", false).ID})
+}
+
+func (s *Slack) update(c call) answer {
+	old := s.find(c.PostFormValue("channel"), c.PostFormValue("ts"))
+	if old == nil || old.ephemeral {
+		return slackError("message_not_found")
+	}
+	m, refused := s.readForm(c)
+	if refused != "" {
+		return slackError(refused)
+	}
+	s.edit(old, m)
+	return slackOK(object{"channel": old.Channel.ID, "ts": old.ID})
+}

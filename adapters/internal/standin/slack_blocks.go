@@ -1,0 +1,179 @@
+package standin
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A block is a block of Block Kit, or an element within one.
+type block struct {
+	Type     string
+	BlockID  string `json:"block_id"`
+	ActionID string `json:"action_id"`
+	Elements []block
+	Element  *block
+	Label    *textObject
+	Text     textObject
+	Value    string
+	AltText  string               `json:"alt_text"`
+	File     *struct{ ID string } `json:"slack_file"`
+	UserID   string               `json:"user_id"`
+
+	Timestamp        int64
+	Format, Fallback string
+}
+
+// A textObject is also read from a bare string, which is how rich text holds its own.
+type textObject struct{ Type, Text string }
+
+func (t *textObject) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &t.Text)
+	}
+	type fields textObject
+	return json.Unmarshal(data, (*fields)(t))
+}
+
+func (t *textObject) isPlain(limit int) bool {
+	return t != nil && t.Type == "plain_text" && within(t.Text, 1, limit)
+}
+
+func (s *Slack) readForm(c call) (_ Message, refused string) {
+	var blocks []block
+	if text := c.PostFormValue("blocks"); text != "" && json.Unmarshal([]byte(text), &blocks) != nil {
+		s.complain("blocks must be a JSON array")
+		return Message{}, "invalid_blocks_format"
+	}
+	if c.PostFormValue("link_names") != "" || c.PostFormValue("parse") == "full" {
+		s.complain("the bot asked Slack to turn any @name into a mention")
+	}
+	return s.readMessage(c.PostFormValue("text"), blocks)
+}
+
+var (
+	slackControl   = regexp.MustCompile(`<([^<>|]*)[^<>]*>`)
+	slackUnescapes = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
+)
+
+// readMessage returns what people would see, or Slack's name for what is wrong.
+func (s *Slack) readMessage(text string, blocks []block) (_ Message, refused string) {
+	r := blockReader{slack: s, checklist: new(checklist)}
+	r.require(within(text, 1, 4000), "a message's text, which notifications show, has 1 to 4,000 characters")
+	r.require(len(blocks) <= 50, "a message is limited to 50 blocks")
+	r.blocks(blocks)
+	r.require(r.input == nil, "a file picker belongs in a modal")
+	r.require(within(r.Text, 0, 13000), "a message's blocks are limited to about 13,000 characters")
+	if len(blocks) == 0 {
+		r.Text = slackUnescapes.Replace(text)
+	}
+	for _, control := range slackControl.FindAllStringSubmatch(text, -1) {
+		switch target := control[1]; {
+		case strings.HasPrefix(target, "@"):
+			r.ping(target[1:])
+		case strings.HasPrefix(target, "!"):
+			r.ping("everyone")
+		default:
+			r.Markup = append(r.Markup, control[0])
+		}
+	}
+	if err := r.err(); err != nil {
+		s.complain("Slack would refuse this message: %v", err)
+		return Message{}, "invalid_blocks"
+	}
+	if r.unprocessed {
+		return Message{}, "invalid_blocks"
+	}
+	return r.Message, ""
+}
+
+// A blockReader turns blocks into the message that they show.
+type blockReader struct {
+	Message
+	*checklist
+	slack       *Slack
+	input       *block
+	unprocessed bool // a picture is not ready to be shown
+}
+
+func (r *blockReader) ping(who string) {
+	if !slices.Contains(r.Pings, who) {
+		r.Pings = append(r.Pings, who)
+	}
+}
+
+func (r *blockReader) blocks(blocks []block) {
+	for i, b := range blocks {
+		repeated := slices.ContainsFunc(blocks[:i], func(other block) bool { return other.BlockID == b.BlockID })
+		r.require(within(b.BlockID, 0, 255) && (b.BlockID == "" || !repeated), "a block_id is unique and of up to 255 characters")
+		switch b.Type {
+		case "rich_text":
+			r.richText(b)
+		case "actions":
+			r.actions(b)
+		case "image":
+			r.image(b)
+		case "input":
+			r.require(b.Label.isPlain(2000) && b.Element != nil && b.Element.Type == "file_input", "an input has a label and a file picker")
+			r.input = &b
+		default:
+			r.require(false, "the stand-in knows no block "+b.Type)
+		}
+	}
+}
+
+func (r *blockReader) richText(b block) {
+	r.require(len(b.Elements) > 0, "rich text cannot be empty")
+	for _, part := range b.Elements {
+		r.require(part.Type == "rich_text_section" || part.Type == "rich_text_preformatted", "the stand-in knows no "+part.Type)
+		r.require(len(part.Elements) > 0, "a part of rich text cannot be empty")
+		if r.Text != "" {
+			r.Text += "\n"
+		}
+		for _, e := range part.Elements {
+			switch e.Type {
+			case "text":
+				r.require(e.Text.Type == "" && e.Text.Text != "", "a run of text cannot be empty")
+				r.Text += e.Text.Text
+			case "user":
+				r.require(e.UserID != "", "a mention needs a user")
+				r.Text += "<@" + e.UserID + ">"
+				r.ping(e.UserID)
+			case "date":
+				r.require(e.Timestamp > 0 && strings.Contains(e.Format, "{"), "a date needs a timestamp and a format")
+				r.Text += e.Fallback
+			case "broadcast", "usergroup":
+				r.ping("everyone")
+			default:
+				r.Markup = append(r.Markup, e.Type)
+			}
+		}
+	}
+}
+
+func (r *blockReader) actions(b block) {
+	r.require(1 <= len(b.Elements) && len(b.Elements) <= 25, "an actions block holds 1 to 25 elements")
+	for i, e := range b.Elements {
+		repeated := slices.ContainsFunc(b.Elements[:i], func(other block) bool { return other.ActionID == e.ActionID })
+		r.require(within(e.ActionID, 1, 255) && !repeated, "an action_id is unique in its block and of up to 255 characters")
+		r.require(e.Type == "button" && e.Text.isPlain(75), "a button's label is plain text of up to 75 characters")
+		r.require(within(e.Value, 1, 2000), "a button's value has 1 to 2,000 characters")
+		r.Buttons = append(r.Buttons, Button{e.Text.Text, e.Value})
+	}
+}
+
+func (r *blockReader) image(b block) {
+	r.require(within(b.AltText, 1, 2000), "alt text has 1 to 2,000 characters")
+	var f *upload
+	if b.File != nil {
+		f = r.slack.files[b.File.ID]
+	}
+	if f == nil || f.completed.IsZero() || !strings.HasPrefix(string(f.Data), "\x89PNG") {
+		r.require(false, "an image must be a completed upload of a picture")
+		return
+	}
+	r.unprocessed = r.unprocessed || time.Since(f.completed) < processing
+	r.Files = append(r.Files, File{f.Name, b.AltText, f.Data})
+}

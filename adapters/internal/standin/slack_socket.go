@@ -1,0 +1,179 @@
+package standin
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
+
+// SocketMode is Slack's WebSockets, over which deliveries are dealt in turn. Its
+// fields may be changed until the bot starts.
+type SocketMode struct {
+	PingEvery time.Duration
+	// Slack does not say whether a connection that has had its warning is
+	// still used. By default it is.
+	QuietAfterWarning bool
+
+	slack *Slack
+
+	lock    sync.Mutex
+	tickets map[string]bool
+	links   []*link
+	dealt   int
+}
+
+type link struct {
+	*socket
+	warned bool
+}
+
+func newSocketMode(s *Slack) *SocketMode {
+	m := &SocketMode{PingEvery: 10 * time.Second, slack: s, tickets: map[string]bool{}}
+	s.handleSocket("GET /link/{$}", m.serve)
+	return m
+}
+
+func (m *SocketMode) openConnection(call) answer {
+	ticket := "SECRET-" + m.slack.newID('S')
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	m.tickets[ticket] = true
+	return slackOK(object{"url": m.slack.socketURL("/link/?ticket=" + ticket)})
+}
+
+func (m *SocketMode) serve(s *socket, r *http.Request) {
+	l := &link{socket: s}
+	if !m.admit(l, r.URL.Query().Get("ticket")) {
+		m.slack.complain("a socket's address is good once, and an app is limited to ten sockets")
+		return
+	}
+	m.slack.count(SlackConnect)
+	closed := make(chan struct{})
+	defer close(closed)
+	defer m.remove(func(other *link) bool { return other == l })
+	m.slack.background.Go(func() { m.ping(l, closed) })
+
+	for {
+		_, data, err := s.ReadMessage()
+		if err != nil {
+			return
+		}
+		var ack struct {
+			ID      string `json:"envelope_id"`
+			Payload any
+		}
+		if json.Unmarshal(data, &ack) != nil || ack.Payload != nil {
+			m.slack.complain("the stand-in takes only an empty acknowledgement, not %.200s", data)
+		}
+		m.slack.mu.Lock()
+		if d := m.slack.deliveries[ack.ID]; d != nil {
+			d.acknowledge()
+		}
+		m.slack.mu.Unlock()
+	}
+}
+
+func (m *SocketMode) admit(l *link, ticket string) bool {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	if !m.tickets[ticket] || len(m.links) == 10 {
+		return false
+	}
+	delete(m.tickets, ticket)
+	m.links = append(m.links, l)
+	l.send(object{"type": "hello", "num_connections": len(m.links), "connection_info": object{"app_id": "ACOINBOT00"}})
+	return true
+}
+
+// ping pings l for as long as it is in use.
+func (m *SocketMode) ping(l *link, closed <-chan struct{}) {
+	for ticks := time.Tick(m.PingEvery); ; {
+		select {
+		case <-closed:
+			return
+		case <-ticks:
+		}
+		m.lock.Lock()
+		if slices.Contains(m.links, l) {
+			_ = l.WriteControl(websocket.PingMessage, nil, time.Now().Add(deadline)) // its reader notices a failure
+		}
+		m.lock.Unlock()
+	}
+}
+
+// remove stops using the links that leave, which is called once for each.
+func (m *SocketMode) remove(leave func(*link) bool) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	var kept []*link
+	for _, l := range m.links {
+		if !leave(l) {
+			kept = append(kept, l)
+		}
+	}
+	m.links = kept
+}
+
+func (m *SocketMode) push(d *Delivery) error {
+	kind := "interactive"
+	if isCommand(d) {
+		kind = "slash_commands"
+	}
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	usable := slices.DeleteFunc(slices.Clone(m.links), func(l *link) bool { return l.warned && m.QuietAfterWarning })
+	if len(usable) == 0 {
+		usable = m.links
+	}
+	if len(usable) == 0 {
+		return ErrOffline
+	}
+	m.dealt++
+	usable[m.dealt%len(usable)].send(object{"type": kind, "envelope_id": d.id, "payload": d.Payload, "accepts_response_payload": isCommand(d)})
+	return nil
+}
+
+func (l *link) close(reason string) bool {
+	l.send(object{"type": "disconnect", "reason": reason})
+	l.hangUp(websocket.CloseGoingAway)
+	return true
+}
+
+// Warn warns every connection that it will soon be closed.
+func (m *SocketMode) Warn() {
+	m.remove(func(l *link) bool {
+		l.warned = true
+		l.send(object{"type": "disconnect", "reason": "warning"})
+		return false
+	})
+}
+
+// Refresh closes the connections that have been warned.
+func (m *SocketMode) Refresh() {
+	m.remove(func(l *link) bool { return l.warned && l.close("refresh_requested") })
+}
+
+// Disable closes every connection, as turning Socket Mode off does.
+func (m *SocketMode) Disable() { m.remove(func(l *link) bool { return l.close("link_disabled") }) }
+
+// Deafen leaves every connection open, but never again sends anything on it.
+func (m *SocketMode) Deafen() { m.remove(func(*link) bool { return true }) }
+
+// disconnect refreshes the oldest connection without warning.
+func (m *SocketMode) disconnect() {
+	m.remove(func(l *link) bool { return l == m.links[0] && l.close("refresh_requested") })
+}
+
+func (s *Slack) forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for id, f := range s.files {
+		if !f.completed.IsZero() && time.Since(f.completed) > patience {
+			delete(s.files, id)
+		}
+	}
+}
