@@ -164,6 +164,8 @@ func (c *call) findClass() (class.Class, error) {
 	switch {
 	case i >= 0:
 		return classes[i], nil
+	case name != "" && c.req.Origin != Typed:
+		return class.Class{}, refuse("That button is for a class that you aren't in, or that has been deleted. To join one: %v", typed("join CODE"))
 	case name != "":
 		return class.Class{}, refuse("You are in no class called %s. Use the command in the class's own channel, or join with your code: %v",
 			quote(name), typed("join CODE"))

@@ -19,7 +19,7 @@ func (c *call) answer() (Reply, error) {
 	// A button names its question. A typed answer is for the one that was on
 	// show when it was sent.
 	index := c.args.number("question", l.Index+1) - 1
-	if !c.args.has("question") && l.Answerable() && (l.Opened.IsZero() || c.req.Received.Before(l.Opened)) {
+	if !c.args.has("question") && l.Answerable() && (c.req.Received.Before(l.Asked) || !l.Shown && l.Failures > 0) {
 		return Reply{}, refuse("That came between two questions, so I didn't count it. Answer again once you see question %d.", index+1)
 	}
 	if index != l.Index || !l.Answerable() {

@@ -42,7 +42,7 @@ func (c *call) checkArgs() error {
 			return c.misuse("I can't open a file by its name. Attach it instead.")
 		case o.Kind == FileOption:
 		case value == "" && o.Required:
-			return c.misuse("That needs %v (%s).", code(o.Name+":"), lowerFirst(o.Summary))
+			return c.misuse("The option %v is missing (%s).", code(o.Name), lowerFirst(o.Summary))
 		case value != "":
 			normal, expected := o.normalize(value)
 			if expected != "" {

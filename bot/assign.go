@@ -52,10 +52,12 @@ func (c *call) assignment(preferences ...func(*class.Assignment) bool) (*class.A
 	}
 
 	switch {
+	case len(found) == 0 && name != "" && c.req.Origin != Typed:
+		return nil, refuse("That assignment has been deleted.").offering(listButton(c.class))
 	case len(all) == 0:
 		return nil, refuse("%s has no homework yet.", c.class.Name)
 	case len(found) == 0:
-		return nil, refuse("%s has no assignment %s.", c.class.Name, quote(name)).offering(button("List them", "homework list class:%s", c.class.ID))
+		return nil, refuse("%s has no assignment %s.", c.class.Name, quote(name)).offering(listButton(c.class))
 	case len(found) > 1:
 		var alternatives []alternative
 		for _, a := range slices.Backward(found) {
@@ -69,10 +71,13 @@ func (c *call) assignment(preferences ...func(*class.Assignment) bool) (*class.A
 	return found[0], nil
 }
 
+func isHomework(a *class.Assignment) bool { return !a.Live }
+
+func (c *call) isPendingHomework(a *class.Assignment) bool { return !a.Live && !a.Released(c.now) }
+
 // homework is assignment, for staff changing the deadlines of one that has some.
 func (c *call) homework() (*class.Assignment, error) {
-	isHomework := func(a *class.Assignment) bool { return !a.Live }
-	a, err := c.assignment(func(a *class.Assignment) bool { return isHomework(a) && !a.Released(c.now) }, isHomework)
+	a, err := c.assignment(c.isPendingHomework, isHomework)
 	if err == nil && a.Live {
 		err = refuse("%s was a live quiz, so it has no deadline to change. To set a mark by hand: %v", a.Name, typed("class override"))
 	}

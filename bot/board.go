@@ -13,7 +13,7 @@ import (
 
 var (
 	newGameButton = button("Play the bot", "play")
-	bothSeats     = []engine.Player{engine.First, engine.Second}
+	anyoneButton  = button("Challenge anyone", "play anyone")
 )
 
 func claimButton(g game.Game) Button {
@@ -65,9 +65,9 @@ func (m *Message) board(g game.Game, patience game.Patience, now time.Time) {
 	}
 	m.say("Totals: %v %d, %v %d", playerName(g, engine.First), p.Totals().First, playerName(g, engine.Second), p.Totals().Second)
 	m.lastMoves(g)
-	for _, seat := range bothSeats {
-		if hints := g.Hints[seat]; hints > 0 && (g.Level == "" || !g.Open()) {
-			m.say("%v has had %s.", playerName(g, seat), count(hints, "hint"))
+	for seat, hints := range g.Hints {
+		if hints > 0 && (g.Level == "" || !g.Open()) {
+			m.say("%v had %s.", playerName(g, engine.Player(seat)), count(hints, "hint"))
 		}
 	}
 	if g.Open() {
@@ -91,22 +91,22 @@ func (m *Message) challenge(g game.Game, patience game.Patience) {
 	host, guest := mention(g.Seats[g.Host]), playerName(g, g.Host.Other())
 	switch g.Status {
 	case game.Declined:
-		m.say("%v declined %v's challenge.", guest, host)
+		m.say("%v declined the challenge from %v.", guest, host)
 	case game.Cancelled:
-		m.say("%v cancelled their challenge.", host)
+		m.say("%v cancelled the challenge.", host)
 	case game.Expired:
-		m.say("%v's challenge has expired.", host)
+		m.say("The challenge from %v has expired.", host)
 	default:
 		if g.Guest() != "" {
 			guest = ping(g.Guest())
 		}
-		if len(g.FirstLeg) > 0 {
-			m.say("%v offers %v a rematch: the same row with seats swapped, and both legs count.", host, guest)
+		if g.FirstLeg != nil {
+			m.say("%v from %v to %v: the same row with seats swapped, and both legs count.", bold("Rematch"), host, guest)
 		} else {
-			m.say("%v challenges %v.", host, guest)
+			m.say("%v from %v to %v.", bold("Challenge"), host, guest)
 		}
 		m.say("%v", block(wrap(g.Row.String())))
-		m.say("%v moves %s. The offer ends %v.", host, [...]string{"first", "second"}[g.Host], countdown(g.Due(patience)))
+		m.say("%v would move %s. The offer ends %v.", host, [...]string{"first", "second"}[g.Host], countdown(g.Due(patience)))
 		m.offer(challengeButtons(g)...)
 		return
 	}
@@ -151,7 +151,7 @@ func (m *Message) lastMoves(g game.Game) {
 }
 
 func (m *Message) turn(g game.Game, patience game.Patience, now time.Time) {
-	m.say("It's %v's turn.", playerName(g, g.Position().Turn()))
+	m.say("Turn: %v", playerName(g, g.Position().Turn()))
 	m.offer(takeButtons(g)...)
 	extras := []Button{button("Hint", "hint game:%s", g.ID)}
 	if g.Level != "" && len(g.Line) >= 2 {
@@ -176,15 +176,15 @@ func (m *Message) ending(g game.Game) {
 	winner, loser := playerName(g, g.Loser.Other()), playerName(g, g.Loser)
 	switch totals := g.Position().Totals(); g.Status {
 	case game.Resigned:
-		m.say("%v %v resigned, so %v wins.", bold("Game over:"), loser, winner)
+		m.say("%v %v resigned, so %v won.", bold("Game over:"), loser, winner)
 	case game.Claimed:
-		m.say("%v %v didn't move in time, so %v wins.", bold("Game over:"), loser, winner)
+		m.say("%v %v didn't move in time, so %v won.", bold("Game over:"), loser, winner)
 	case game.Abandoned:
 		m.say("%v nobody moved for too long, so it was closed with no result.", bold("Game over:"))
 	default:
 		m.say("%v", bold("%s", headline(totals)))
 		if seat, won := leader(totals); won {
-			m.add(": %v", playerName(g, seat))
+			m.add(". The winner is %v.", playerName(g, seat))
 		}
 	}
 }
@@ -200,10 +200,14 @@ func (m *Message) afterwards(g game.Game) {
 	if g.Undos > 0 {
 		m.say("%s taken back.", count(g.Undos, "move"))
 	}
-	if both := g.BothLegs(); g.Status == game.Finished && len(g.FirstLeg) > 0 {
-		m.say("%v %v %d, %v %d", bold("Both legs:"), playerName(g, engine.First), both.First, playerName(g, engine.Second), both.Second)
-		if seat, won := leader(both); won {
-			m.add(". %v wins the match.", playerName(g, seat))
+	if match, decided := g.Match(); decided {
+		title := bold("Both legs:")
+		if match.InLegs {
+			title = bold("Legs won:")
+		}
+		m.say("%v %v %d, %v %d", title, playerName(g, engine.First), match.First, playerName(g, engine.Second), match.Second)
+		if seat, won := leader(match.Totals); won {
+			m.add(". %v won the match.", playerName(g, seat))
 		} else {
 			m.add(". The match is drawn.")
 		}
@@ -218,6 +222,8 @@ func (m *Message) afterwards(g game.Game) {
 	}
 	if g.Level != "" {
 		buttons = append(buttons, button("New game", "play level:%s", g.Level))
+	} else if !g.HasRematch() {
+		buttons = append(buttons, anyoneButton)
 	}
 	m.offer(buttons...)
 }

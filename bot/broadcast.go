@@ -47,17 +47,17 @@ func (b *Bot) deliver(ctx context.Context, l *quiz.Live) (_ *quiz.Live, err erro
 	defer cancel()
 
 	for owed := true; owed; {
-		attempt, began := l.Attempt, time.Now()
+		attempt := l.Attempt
 		var ref MessageRef
 		var m Message
-		if m, err = b.quizMessage(ctx, l, began); err == nil {
+		if m, err = b.quizMessage(ctx, l, time.Now()); err == nil {
 			ref, err = b.publish(ctx, l.Room, MessageRef(l.Message), m)
 		}
 		_, permanent := errors.AsType[*CannotPostError](err)
 		next, saveErr := b.store.UpdateQuiz(ctx, l.ID, func(l *quiz.Live) error {
 			now := time.Now()
 			if err == nil {
-				l.Sent(attempt, string(ref), began, now)
+				l.Sent(attempt, string(ref), now)
 			} else {
 				l.Failed(attempt, permanent, now)
 			}

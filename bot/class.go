@@ -42,7 +42,7 @@ func (c *call) createClass() (r Reply, err error) {
 	if errors.Is(err, store.ErrConflict) {
 		return r, refuse("This server already has a class called %s. Pick another name.", k.Name)
 	}
-	r.say("%v It is this channel's class, you are its teacher, and deadlines are read in %s time.", bold("Created %s.", k.Name), k.Zone)
+	r.say("%v It is this channel's class, you are its teacher, and deadlines are read in the time zone %s.", bold("Created %s.", k.Name), k.Zone)
 	if sets > 0 {
 		r.say("Its staff can use the %s that you had saved.", count(sets, "set"))
 	}
@@ -60,7 +60,7 @@ func (c *call) recreateClass(existing, wanted class.Class) (Reply, error) {
 		k.Zone = wanted.Zone
 		return nil
 	})
-	return private("New deadlines of %s are read in %s time. Those already set haven't moved.", existing.Name, wanted.Zone), err
+	return private("New deadlines of %s are read in the time zone %s. Those already set haven't moved.", existing.Name, wanted.Zone), err
 }
 
 // event describes something that the sender is doing as staff.

@@ -120,7 +120,7 @@ func catch(err *error) {
 
 // A refusal is the reply to a person's mistake. It travels as an error so
 // that a handler's helpers can end the call, and Handle makes it private.
-type refusal struct { //nolint:errname // it is a reply, not a failure
+type refusal struct {
 	Message
 	wantsFile bool
 }

@@ -17,7 +17,7 @@ func (c *call) help() (Reply, error) {
 		r.say("%v", bold("%s", summary))
 		for _, cmd := range c.bot.commands {
 			if cmd.group() == topic && !cmd.hidden {
-				r.say("%v %s", typed("%s", cmd.name), cmd.summary)
+				r.say("%v – %s", typed("%s", cmd.name), cmd.summary)
 			}
 		}
 		r.say("For one of them: %v", typed("help %s VERB", topic))
@@ -40,10 +40,10 @@ func (m *Message) overview(table []command) {
 		switch {
 		case cmd.hidden:
 		case cmd.group() == "":
-			m.say("%v %s", code(cmd.name), cmd.summary)
+			m.say("%v – %s", code(cmd.name), cmd.summary)
 		case cmd.group() != group:
 			group = cmd.group()
-			m.say("%v %s", code(group+" …"), groups[group])
+			m.say("%v – %s", code(group+" …"), groups[group])
 		}
 	}
 	m.gap()

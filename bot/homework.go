@@ -24,12 +24,17 @@ func openButton(label string, a *class.Assignment) Button {
 	return button(label, "homework open name:%s class:%s", a.ID, a.Class)
 }
 
+func listButton(k class.Class) Button {
+	return button("List the homework", "homework list class:%s", k.ID)
+}
+
 // sit finds the assignment that the sender means, and their paper if they have one.
 func (c *call) sit() (s sitting, hasPaper bool, err error) {
 	if s.student, err = c.db.Student(c.ctx, c.class.ID, c.user); err != nil {
 		return s, false, err
 	}
-	if s.Assignment, err = c.assignment(func(a *class.Assignment) bool { return a.OpenFor(s.student, c.req.Received) }); err != nil {
+	isOpen := func(a *class.Assignment) bool { return a.OpenFor(s.student, c.req.Received) }
+	if s.Assignment, err = c.assignment(isOpen, c.isPendingHomework, isHomework); err != nil {
 		return s, false, err
 	}
 	if number := c.args.number("question", 1); number > s.Len() {
@@ -55,7 +60,7 @@ func (c *call) openHomework() (Reply, error) {
 	case len(s.Shared) == 0 || !s.Released(c.now):
 		return Reply{}, c.closedFor(s)
 	}
-	r := Reply{InPlace: c.args.has("question")}
+	r := Reply{InPlace: c.req.Origin == PrivatePress && c.args.has("question")}
 	c.showQuestion(&r.Message, s, c.args.number("question", s.nextUnanswered(0, 1)))
 	return r, nil
 }
@@ -106,8 +111,8 @@ func (c *call) answerHomework() (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	r := Reply{InPlace: !q.Kind.Numeric()} // only choices have buttons
-	r.say("%v your answer to question %d is %s.", bold("Saved:"), number, choiceText(q, q.Judge(value)))
+	r := Reply{InPlace: c.req.Origin == PrivatePress}
+	r.say("%v your answer to question %d of %s is %s.", bold("Saved:"), number, s.Name, choiceText(q, q.Judge(value)))
 	r.gap()
 	c.showQuestion(&r.Message, s, s.nextUnanswered(number, number))
 	return r, nil

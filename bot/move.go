@@ -153,7 +153,7 @@ func (c *call) explainRule(g game.Game, err error) error {
 		return refuse("That game is between %v and %v. You can start your own.",
 			playerName(g, engine.First), playerName(g, engine.Second)).offering(newGameButton)
 	case errors.Is(err, game.ErrStarted):
-		return refuse("%v has already accepted that challenge.", mention(g.Guest())).offering(button("Challenge anyone", "play anyone"))
+		return refuse("%v has already accepted that challenge.", mention(g.Guest())).offering(anyoneButton)
 	case errors.Is(err, game.ErrNotInvited) && g.Guest() == "":
 		return refuse("Only %v can cancel that challenge.", mention(g.Seats[g.Host]))
 	case errors.Is(err, game.ErrNotInvited):

@@ -143,7 +143,7 @@ func (c *call) misspelt(name, value string) error {
 		}
 	}
 	if near, ok := nearest(strings.ToLower(name), names); ok {
-		return c.misuse("There is no option %s. Did you mean %v?", quote(name), code(near+":"))
+		return c.misuse("There is no option %s. Did you mean %v?", quote(name), code(near))
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (c *call) play() (Reply, error) {
 		r.say("The whole row was %s.", g.Row)
 	}
 	r.notes(reading.Notes)
-	if level != "" && !level.Beatable(g.Row, seat) {
+	if level != "" && g.Open() && !level.Beatable(g.Row, seat) {
 		r.say("Note: from your seat this row can't be won against this level.")
 		if !c.args.has("coins") {
 			r.add(" I found no row of %d coins that can; leave %v out for one that does.", g.Row.Len(), code("size:"))
@@ -81,7 +81,7 @@ func (c *call) opponent() (game.Level, error) {
 		return "", c.misuse("%v sets how the bot plays, so leave it out of a challenge.", code("level:"))
 	case guest == c.user:
 		return "", refuse("You can't challenge yourself. Play the bot, or let anyone accept.").
-			offering(newGameButton, button("Challenge anyone", "play anyone"))
+			offering(newGameButton, anyoneButton)
 	case guest == "":
 		return "", nil
 	}

@@ -17,13 +17,13 @@ import (
 // text, never as they are stored, because the stored form holds their keys.
 type dossier struct {
 	Account      string           `json:"account"`
-	Games        []game.Game      `json:"games"`
-	Results      []game.Result    `json:"results"`
-	LongRows     []string         `json:"long_rows"`
-	Quizzes      []quizDossier    `json:"quizzes"`
-	Practice     *practiceDossier `json:"practice"`
-	Sets         []setDossier     `json:"sets"`
-	Classes      []classDossier   `json:"classes"`
+	Games        []game.Game      `json:"games,omitempty"`
+	Results      []game.Result    `json:"results,omitempty"`
+	LongRows     []string         `json:"long_rows,omitempty"`
+	Quizzes      []quizDossier    `json:"quizzes,omitempty"`
+	Practice     *practiceDossier `json:"practice,omitempty"`
+	Sets         []setDossier     `json:"sets,omitempty"`
+	Classes      []classDossier   `json:"classes,omitempty"`
 	JoinAttempts int              `json:"recent_join_attempts"`
 }
 
@@ -39,7 +39,7 @@ type quizDossier struct {
 	Hosted  bool            `json:"hosted"`
 	Graded  bool            `json:"graded"`
 	Name    string          `json:"name,omitempty"`
-	Answers []answerDossier `json:"answers"`
+	Answers []answerDossier `json:"answers,omitempty"`
 }
 
 type practiceDossier struct {
@@ -49,26 +49,26 @@ type practiceDossier struct {
 	Asked     time.Time   `json:"last_asked"`
 	Streak    int         `json:"streak"`
 	Best      int         `json:"best_streak"`
-	Misses    []quiz.Miss `json:"misses"`
+	Misses    []quiz.Miss `json:"misses,omitempty"`
 }
 
 type setDossier struct {
 	Name      string   `json:"name"`
-	Questions []string `json:"questions"`
+	Questions []string `json:"questions,omitempty"`
 }
 
 type classDossier struct {
 	Name        string              `json:"name"`
 	Staff       bool                `json:"staff"`
 	Student     gradebook.Student   `json:"student,omitzero"`
-	Assignments []assignmentDossier `json:"assignments"`
-	Log         []class.Event       `json:"log"`
+	Assignments []assignmentDossier `json:"assignments,omitempty"`
+	Log         []class.Event       `json:"log,omitempty"`
 }
 
 type assignmentDossier struct {
 	Name    string          `json:"name"`
 	Due     time.Time       `json:"due,omitzero"`
-	Answers []answerDossier `json:"answers"`
+	Answers []answerDossier `json:"answers,omitempty"`
 	Mark    string          `json:"mark,omitempty"`
 }
 

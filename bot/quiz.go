@@ -131,7 +131,7 @@ func (c *call) extendQuestion() (Reply, error) {
 // control carries out a host's command, and answers with a fresh panel.
 func (c *call) control(change func(*quiz.Live) error) (Reply, error) {
 	var owed bool
-	l, err := c.db.UpdateQuiz(c.ctx, c.quiz.ID, func(l *quiz.Live) error {
+	l, err := c.updateIdleQuiz(func(l *quiz.Live) error {
 		if c.args.number("control", l.Controls) != l.Controls {
 			return errStale
 		}
@@ -167,6 +167,20 @@ func (c *call) control(change func(*quiz.Live) error) (Reply, error) {
 	return r, err
 }
 
+// updateIdleQuiz waits a little for a message that is on its way, which the
+// host may have seen before its sending has been recorded.
+func (c *call) updateIdleQuiz(change func(*quiz.Live) error) (*quiz.Live, error) {
+	const patience, step = time.Second, 50 * time.Millisecond
+	for waited := time.Duration(0); ; waited += step {
+		l, err := c.db.UpdateQuiz(c.ctx, c.quiz.ID, change)
+		if !errors.Is(err, quiz.ErrBusy) || waited >= patience {
+			return l, err
+		}
+		time.Sleep(step)
+		c.now = time.Now()
+	}
+}
+
 // conduct sends the messages that the call has claimed, rather than leave them
 // to the sweeper, so that the host hears at once if they cannot be posted.
 func (c *call) conduct(l *quiz.Live) (Reply, error) {
@@ -186,7 +200,9 @@ func cannotPost(e *CannotPostError) *refusal {
 	return refuse("I can't post in this channel, and a quiz needs that. %s", e.Fix)
 }
 
-func resultsButton(l *quiz.Live) Button  { return button("Results for the host", "quiz results quiz:%s", l.ID) }
+func resultsButton(l *quiz.Live) Button {
+	return button("Results for the host", "quiz results quiz:%s", l.ID)
+}
 func myResultButton(l *quiz.Live) Button { return button("My result", "quiz mine quiz:%s", l.ID) }
 
 // hostPanel is private: on the question itself, every student's stray press

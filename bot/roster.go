@@ -100,6 +100,9 @@ func (m *Message) staff(k class.Class) {
 			m.add(" and %d more", len(k.Assistants)-shown)
 		}
 	}
+	if len(k.Assistants) > 0 {
+		m.add(".")
+	}
 }
 
 // waiting names some of the students who have not joined, and attaches their codes.
@@ -190,7 +193,7 @@ func (c *call) join() (Reply, error) {
 		return Reply{}, refuse("Your account has already joined %s with another code. If that was a mistake, ask your teacher to relink you.", k.Name)
 	}
 	r := private("You have joined %s as %v. Any work that you did before counts.", k.Name, bold("%s", student.Name))
-	r.offer(button("My homework", "homework list class:%s", k.ID))
+	r.offer(listButton(k))
 	return r, err
 }
 

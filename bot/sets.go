@@ -68,7 +68,7 @@ func (c *call) saveSet() (r Reply, err error) {
 func (c *call) setText() (string, error) {
 	switch rows := c.args["rows"]; {
 	case rows == "":
-		return c.uploadText("a file with one question on each line, or type the questions after rows:")
+		return c.uploadText("a file with one question on each line, or type them in the option rows")
 	case c.req.File != nil:
 		return "", c.misuse("Give either typed rows or a file, not both.")
 	case strings.Contains(rows, "\n"):

@@ -16,13 +16,13 @@ func (c *call) stats() (r Reply, err error) {
 		return r, err
 	}
 	if len(results) == 0 {
-		return r, refuse("%v hasn't finished a game here yet.", mention(user)).offering(newGameButton)
+		return r, refuse("There are no finished games here for %v yet.", mention(user)).offering(newGameButton)
 	}
 	var all game.Record
 	for _, result := range results {
 		all = all.Plus(result.Record)
 	}
-	r.say("%v: %v, %s.", mention(user), bold("%s", count(all.Games(), "game")), recordText(all))
+	r.say("Results of %v: %v, %s.", mention(user), bold("%s", count(all.Games(), "game")), recordText(all))
 	if all.Moves > 0 {
 		r.say("Best moves: %d%% (%d of %d).", percent(all.BestMoves, all.Moves), all.BestMoves, all.Moves)
 	}

@@ -32,6 +32,9 @@ func (c *call) table() (Reply, error) {
 		return Reply{}, refuse("This row has no cell %s. A cell is I,J for coins I to J, with 1 ≤ I ≤ J ≤ %d, as in %v.",
 			quote(c.args["cell"]), n, code(fmt.Sprintf("cell:1,%d", n)))
 	}
+	if err := c.admit(reading.Row.Slice(i-1, j)); err != nil {
+		return Reply{}, err
+	}
 	c.args["cell"] = fmt.Sprintf("%d,%d", i, j)
 	var m Message
 	m.say("%v", bold("best(%d,%d) = %d", i, j, bestOf(reading.Row, i, j)))

@@ -1,7 +1,6 @@
 package class
 
 import (
-	"maps"
 	"math/bits"
 	"time"
 
@@ -89,10 +88,7 @@ func (a *Assignment) Released(now time.Time) bool { return !a.Running() && !now.
 
 // Extend gives s a deadline of their own.
 func (a *Assignment) Extend(s Student, until time.Time) {
-	if a.Extensions == nil {
-		a.Extensions = map[Subject]time.Time{}
-	}
-	a.Extensions[s.Subject()] = until
+	a.Extensions = record(a.Extensions, s, &until)
 }
 
 // Close brings the deadline forward to now. It returns how many extensions are
@@ -114,23 +110,22 @@ func (a *Assignment) Close(now time.Time, extensionsToo bool) (running int) {
 }
 
 // SetOverride replaces the mark of s, or with nil goes back to the earned one.
-func (a *Assignment) SetOverride(s Student, o *Override) {
-	for _, subject := range s.Subjects() {
-		delete(a.Overrides, subject)
+func (a *Assignment) SetOverride(s Student, o *Override) { a.Overrides = record(a.Overrides, s, o) }
+
+// Detach files what was recorded under the account of s, before it joined,
+// under their line of the roster, so that it follows them to another account.
+func (a *Assignment) Detach(s Student) {
+	if until, ok := lookup(a.Extensions, s); ok {
+		a.Extend(s, until)
 	}
-	if o != nil {
-		overrides := map[Subject]Override{s.Subject(): *o}
-		maps.Copy(overrides, a.Overrides)
-		a.Overrides = overrides
+	if o, ok := lookup(a.Overrides, s); ok {
+		a.SetOverride(s, &o)
 	}
 }
 
 // Erase removes what the assignment records about s.
 func (a *Assignment) Erase(s Student) {
-	for _, subject := range s.Subjects() {
-		delete(a.Overrides, subject)
-		delete(a.Extensions, subject)
-	}
+	a.Overrides, a.Extensions = record(a.Overrides, s, nil), record(a.Extensions, s, nil)
 }
 
 // A Mark is what a student has for an assignment.

@@ -104,6 +104,20 @@ func lookup[V time.Time | Override](m map[Subject]V, s Student) (value V, ok boo
 	return value, ok
 }
 
+// record returns m with value, or with nil nothing, as all that it says of s.
+func record[V time.Time | Override](m map[Subject]V, s Student, value *V) map[Subject]V {
+	for _, subject := range s.Subjects() {
+		delete(m, subject)
+	}
+	if value != nil {
+		if m == nil {
+			m = map[Subject]V{}
+		}
+		m[s.Subject()] = *value
+	}
+	return m
+}
+
 // A Code links an account to a line of the roster, once. It has 60 random bits.
 type Code string
 

@@ -1,12 +1,13 @@
 package class
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/advice"
 )
 
 const maxAhead = 366 * 24 * time.Hour
@@ -16,7 +17,7 @@ var (
 	clock       = regexp.MustCompile(`(?:,?\s+(?:at\s+)?|t)(\d{1,2})(?::(\d\d)(?::(\d\d))?)?\s*(am|pm)?$`)
 	numericDate = regexp.MustCompile(`^(\d{1,2})[./-](\d{1,2})[./-](\d{4})$`)
 
-	errNoDate = errors.New("I can't read that as a date. Write the year first, as in 2027-01-15 17:00, or a period such as 3d or 12h.")
+	errNoDate = advice.Error("I can't read that as a date. Write the year first, as in 2027-01-15 17:00, or a period such as 3d or 12h.")
 )
 
 // ReadDue reads a deadline: a date with an optional time of day in zone (23:59
@@ -28,9 +29,9 @@ func ReadDue(text string, zone *time.Location, from, now time.Time) (time.Time, 
 	case err != nil:
 		return time.Time{}, err
 	case !due.After(now):
-		return time.Time{}, fmt.Errorf("%s has already passed. Give a later time.", due.In(zone).Format("2006-01-02 15:04 MST"))
+		return time.Time{}, advice.Errorf("%s has already passed. Give a later time.", due.In(zone).Format("2006-01-02 15:04 MST"))
 	case due.Sub(now) > maxAhead:
-		return time.Time{}, errors.New("That is more than a year away. Check the year.")
+		return time.Time{}, advice.Error("That is more than a year away. Check the year.")
 	}
 	return due, nil
 }
@@ -68,9 +69,9 @@ func readClock(hours, minutes, seconds, half string) (time.Duration, error) {
 	h, m, s := number(hours), number(minutes), number(seconds)
 	switch {
 	case h > 23 || m > 59 || s > 59 || half != "" && (h < 1 || h > 12):
-		return 0, errors.New("That is not a time of day. Use 00:00 to 23:59.")
+		return 0, advice.Error("That is not a time of day. Use 00:00 to 23:59.")
 	case half == "" && len(hours) == 1 && h > 0:
-		return 0, fmt.Errorf("%d:%02d could be morning or afternoon. Write %02[1]d:%02[2]d or %[3]d:%02[2]d.", h, m, h+12)
+		return 0, advice.Errorf("%d:%02d could be morning or afternoon. Write %02[1]d:%02[2]d or %[3]d:%02[2]d.", h, m, h+12)
 	case half == "am":
 		h %= 12
 	case half == "pm":
@@ -84,7 +85,7 @@ func readDate(text string) (time.Time, error) {
 		day, month := number(m[1]), number(m[2])
 		switch {
 		case day != month && day <= 12 && month <= 12 && day*month > 0:
-			return time.Time{}, fmt.Errorf("%s could be %d %s or %d %s. Write the year first: %s-%02[4]d-%02[2]d or %[6]s-%02[2]d-%02[4]d.",
+			return time.Time{}, advice.Errorf("%s could be %d %s or %d %s. Write the year first: %s-%02[4]d-%02[2]d or %[6]s-%02[2]d-%02[4]d.",
 				text, day, time.Month(month), month, time.Month(day), m[3])
 		case month > 12:
 			day, month = month, day
@@ -98,7 +99,7 @@ func readDate(text string) (time.Time, error) {
 			return date, nil
 		}
 		if strings.HasSuffix(err.Error(), "out of range") {
-			return time.Time{}, errors.New("There is no such day. Write year-month-day, as in 2027-01-15.")
+			return time.Time{}, advice.Error("There is no such day. Write year-month-day, as in 2027-01-15.")
 		}
 	}
 	return time.Time{}, errNoDate
@@ -116,11 +117,11 @@ func inZone(wall time.Time, zone *time.Location) (time.Time, error) {
 	}
 	switch shown := wall.Format("2006-01-02 15:04"); len(found) {
 	case 0:
-		return time.Time{}, fmt.Errorf("%s doesn't exist in %s, because the clocks go forward. Pick another time.", shown, zone)
+		return time.Time{}, advice.Errorf("%s doesn't exist in %s, because the clocks go forward. Pick another time.", shown, zone)
 	case 1:
 		return found[0], nil
 	default:
-		return time.Time{}, fmt.Errorf("%s happens twice in %s, because the clocks go back. Pick another time.", shown, zone)
+		return time.Time{}, advice.Errorf("%s happens twice in %s, because the clocks go back. Pick another time.", shown, zone)
 	}
 }
 

@@ -56,30 +56,3 @@ func (g Game) unanswered() error {
 		return ErrOver
 	}
 }
-
-// HasRematch reports whether the game can be followed by a second leg.
-func (g Game) HasRematch() bool {
-	return g.Status == Finished && g.Level == "" && len(g.FirstLeg) == 0
-}
-
-// Rematch returns user's challenge to a second leg: the same row with seats
-// swapped. Its id follows from the game's, so a game has only one.
-func (g Game) Rematch(user id.User, now time.Time) (Game, error) {
-	seat, seated := g.Seat(user)
-	switch {
-	case !seated:
-		return g, ErrNotPlaying
-	case !g.HasRematch():
-		return g, ErrNoRematch
-	}
-	next := Challenge(g.ID+"-2", g.Row, user, seat.Other(), g.Seats[seat.Other()], now)
-	next.FirstLeg = g.Line
-	return next, nil
-}
-
-// BothLegs returns the totals of a rematch and its first leg together, by the
-// seats of the rematch.
-func (g Game) BothLegs() engine.Totals {
-	before, now := engine.Start(g.Row).After(g.FirstLeg).Totals(), g.Position().Totals()
-	return engine.Totals{First: now.First + before.Second, Second: now.Second + before.First}
-}

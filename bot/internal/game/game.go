@@ -28,7 +28,7 @@ var (
 	ErrTooSoon     = errors.New("the other player still has time")
 	ErrNoUndo      = errors.New("moves against a person stand")
 	ErrNoMove      = errors.New("there is no move to undo")
-	ErrNoRematch   = errors.New("only a first leg between people, played out, has a rematch")
+	ErrNoRematch   = errors.New("only a first leg between people, with a result, has a rematch")
 )
 
 // A Status says where a game stands.
@@ -61,13 +61,13 @@ type Game struct {
 	Loser engine.Player `json:"loser,omitempty"` // when Resigned or Claimed
 	// Turn numbers the positions. Unlike the length of Line it never goes
 	// back, so a button from before an undo stays stale.
-	Turn     int         `json:"turn"`
-	Since    time.Time   `json:"since"` // of the last change of position or status
-	Reminded bool        `json:"reminded,omitempty"`
-	Hinted   bool        `json:"hinted,omitempty"` // on this turn
-	Hints    [2]int      `json:"hints,omitzero"`
-	Undos    int         `json:"undos,omitempty"`
-	FirstLeg engine.Line `json:"first_leg,omitempty"` // in a rematch, the moves of the game before
+	Turn     int       `json:"turn"`
+	Since    time.Time `json:"since"` // of the last change of position or status
+	Reminded bool      `json:"reminded,omitempty"`
+	Hinted   bool      `json:"hinted,omitempty"` // on this turn
+	Hints    [2]int    `json:"hints,omitzero"`
+	Undos    int       `json:"undos,omitempty"`
+	FirstLeg *Leg      `json:"first_leg,omitempty"` // in a rematch
 }
 
 // AgainstBot starts a game with user in seat. If that is the second, the bot

@@ -42,16 +42,11 @@ func (g Game) Review() []engine.Judgement {
 // Results returns what a closed game adds to its players' statistics: nothing,
 // unless it had a winner or was drawn.
 func (g Game) Results() []Result {
-	var lead [2]int64
-	switch g.Status {
-	case Finished:
-		margin := g.Position().Totals().Margin()
-		lead = [2]int64{margin, -margin}
-	case Resigned, Claimed:
-		lead[g.Loser], lead[g.Loser.Other()] = -1, 1
-	default:
+	leg, decided := g.leg()
+	if !decided {
 		return nil
 	}
+	lead := [2]engine.Verdict{leg.Verdict, -leg.Verdict}
 
 	var records [2]Record
 	for i, move := range g.Review() {

@@ -45,7 +45,7 @@ func (l *Live) Stop(now time.Time) error {
 	}
 	l.Stopped = true
 	switch {
-	case l.Answerable() && !l.Opened.IsZero():
+	case l.Answerable() && l.Shown:
 		l.close(true, now)
 	case l.Phase != Revealing: // a reveal on its way ends the quiz once it is out
 		l.advance(now)

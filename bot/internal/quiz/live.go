@@ -72,7 +72,8 @@ type Live struct {
 	Controls int `json:"controls,omitempty"`
 
 	// These are about the current question.
-	Opened   time.Time     `json:"opened,omitzero"`
+	Asked    time.Time     `json:"asked"`           // when it began to take answers
+	Shown    bool          `json:"shown,omitempty"` // it is known to have been posted
 	Deadline time.Time     `json:"deadline,omitzero"`
 	Grant    time.Duration `json:"grant,omitempty"`   // the time it gets once it is shown
 	Resumed  bool          `json:"resumed,omitempty"` // after an outage
@@ -121,18 +122,15 @@ func (l *Live) Claim(now, upSince time.Time) bool {
 	return true
 }
 
-// Sent records that the message of the given attempt, begun at began, is out.
-func (l *Live) Sent(attempt int, message string, began, now time.Time) {
+// Sent records that the message of the given attempt is out.
+func (l *Live) Sent(attempt int, message string, now time.Time) {
 	if attempt != l.Attempt {
 		return
 	}
 	l.Failures = 0
 	switch l.Phase {
 	case Asking:
-		l.Phase, l.Message, l.Due = Open, message, now.Add(IdleLimit)
-		if l.Opened.IsZero() {
-			l.Opened = began
-		}
+		l.Phase, l.Shown, l.Message, l.Due = Open, true, message, now.Add(IdleLimit)
 		if l.Time > 0 {
 			l.Deadline = now.Add(l.Grant)
 			l.Due = l.Deadline.Add(grace)
@@ -154,7 +152,7 @@ func (l *Live) Failed(attempt int, permanent bool, now time.Time) {
 		l.Due = now.Add(min(time.Duration(l.Failures)*2*time.Second, 30*time.Second))
 		return
 	}
-	if l.Phase == Asking && !l.Opened.IsZero() {
+	if l.Phase == Asking && l.Shown {
 		l.close(true, now)
 	}
 	l.finish(now)
@@ -179,7 +177,7 @@ func (l *Live) enter(phase Phase, now time.Time) {
 
 func (l *Live) ask(index int, now time.Time) {
 	l.Index, l.Grant = index, l.Time
-	l.Opened, l.Resumed, l.Message = time.Time{}, false, ""
+	l.Asked, l.Shown, l.Resumed, l.Message = now, false, false, ""
 	l.enter(Asking, now)
 }
 

@@ -2,7 +2,6 @@ package quiz
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/coinbot/coinbot/bot/internal/advice"
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/engine"
 )
@@ -46,11 +46,11 @@ func ReadSet(rng *rand.Rand, text string) (questions []Question, warnings []stri
 			continue
 		}
 		if len(questions) == MaxQuestions {
-			return nil, nil, fmt.Errorf("Line %d: a set holds at most %d questions. Split it in two.", i+1, MaxQuestions)
+			return nil, nil, advice.Errorf("Line %d: a set holds at most %d questions. Split it in two.", i+1, MaxQuestions)
 		}
 		q, err := readQuestion(rng, line)
 		if err != nil {
-			return nil, nil, fmt.Errorf("Line %d: %w", i+1, err)
+			return nil, nil, advice.Errorf("Line %d: %v", i+1, err)
 		}
 		if why := q.dullness(); why != "" {
 			warnings = append(warnings, fmt.Sprintf("Line %d teaches little: %s.", i+1, why))
@@ -58,7 +58,7 @@ func ReadSet(rng *rand.Rand, text string) (questions []Question, warnings []stri
 		questions = append(questions, q)
 	}
 	if len(questions) == 0 {
-		return nil, nil, errors.New("I found no questions. Start each line with a row.")
+		return nil, nil, advice.Error("I found no questions. Start each line with a row.")
 	}
 	return questions, warnings, nil
 }
@@ -84,7 +84,7 @@ func readQuestion(rng *rand.Rand, line string) (Question, error) {
 	}
 	reading, err := engine.ReadRow(strings.Trim(line[:cut], separators), MaxSetCoins)
 	if err != nil {
-		return Question{}, fmt.Errorf("%w (The row comes first on its line.)", err)
+		return Question{}, advice.Errorf("%v (The row comes first on its line.)", err)
 	}
 	q := Question{Kind: BestTotal, Row: reading.Row}
 	rest, err := q.readKind(strings.Trim(line[cut:], separators))
@@ -95,18 +95,18 @@ func readQuestion(rng *rand.Rand, line string) (Question, error) {
 
 	switch n := q.Row.Len(); {
 	case n < 2:
-		return Question{}, errors.New("A question needs at least 2 coins.")
+		return Question{}, advice.Error("A question needs at least 2 coins.")
 	case utf8.RuneCountInString(q.Prompt) > maxPrompt:
-		return Question{}, fmt.Errorf("The prompt is over %d characters. Shorten it.", maxPrompt)
+		return Question{}, advice.Errorf("The prompt is over %d characters. Shorten it.", maxPrompt)
 	case q.Kind == ParityTotal && n%2 == 1:
-		return Question{}, fmt.Errorf("Parity guarantees player 1 nothing on %d coins. Use an even row.", n)
+		return Question{}, advice.Errorf("Parity guarantees player 1 nothing on %d coins. Use an even row.", n)
 	case q.Kind == Cell && (q.From < 1 || q.From > q.To || q.To > n):
-		return Question{}, fmt.Errorf("This row has no cell %d,%d. Use I,J with 1 ≤ I ≤ J ≤ %d.", q.From, q.To, n)
+		return Question{}, advice.Errorf("This row has no cell %d,%d. Use I,J with 1 ≤ I ≤ J ≤ %d.", q.From, q.To, n)
 	case q.Kind == GreedyFails && !greedyFails(q.Row):
-		return Question{}, errors.New("The kind fails needs a row that player 1 can win but loses by greedy play, such as 5 10 25 10.")
+		return Question{}, advice.Error("The kind fails needs a row that player 1 can win but loses by greedy play, such as 5 10 25 10.")
 	}
 	if q = q.withChoices(rng, rng.IntN(numericChoices)); len(q.Choices) < 2 {
-		return Question{}, errors.New("Every method gives the same answer on this row, so there is nothing to choose from. Use another row.")
+		return Question{}, advice.Error("Every method gives the same answer on this row, so there is nothing to choose from. Use another row.")
 	}
 	return q, nil
 }
@@ -123,7 +123,7 @@ func (q *Question) readKind(text string) (rest string, err error) {
 	if !slices.Contains(Kinds, Kind(word)) {
 		near := func(k Kind) bool { return levenshtein.ComputeDistance(word, string(k)) <= 1 }
 		if alone && (m[4] == "|" || slices.ContainsFunc(Kinds, near)) {
-			return "", fmt.Errorf("%.20q is not a kind. Use one of %s.", m[1], strings.Trim(fmt.Sprint(Kinds), "[]"))
+			return "", advice.Errorf("%.20q is not a kind. The kinds are %s.", m[1], strings.ReplaceAll(strings.Trim(fmt.Sprint(Kinds), "[]"), " ", ", "))
 		}
 		return text, nil
 	}

@@ -71,6 +71,10 @@ func lockAssignment(t *tx, assignment id.Assignment, lock string) (*class.Assign
 	return one(t, state[*class.Assignment], `SELECT state FROM assignments WHERE id = $1`+lock, assignment)
 }
 
+func lockAssignments(t *tx, classID id.Class) []*class.Assignment {
+	return all(t, state[*class.Assignment], `SELECT state FROM assignments WHERE class = $1 ORDER BY id`+t.forUpdate, classID)
+}
+
 func saveAssignment(t *tx, a *class.Assignment) {
 	t.exec(`UPDATE assignments SET ends = $2, state = $3 WHERE id = $1`, a.ID, a.Ends().UnixMilli(), asJSON(a))
 }

@@ -18,8 +18,10 @@ var ErrClosed = errors.New("the question is closed")
 // with [ErrConflict] if the room has a live quiz, or as CreateAssignment does.
 func (s *Store) CreateQuiz(ctx context.Context, l *quiz.Live, graded *class.Assignment) error {
 	return s.write(ctx, func(t *tx) error {
+		// The new quiz must be the room's latest, whatever the clocks say.
+		latest, _ := one(t, column[int64], `SELECT coalesce(max(started), 0) FROM quizzes WHERE server = $1 AND channel = $2`, l.Room.Server, l.Room.Channel)
 		if t.exec(`INSERT INTO quizzes (id, server, channel, host, graded, started, state) VALUES ($1, $2, $3, $4, $5, $6, '') ON CONFLICT DO NOTHING`,
-			l.ID, l.Room.Server, l.Room.Channel, l.Host, l.Graded, l.Started.UnixMilli()) == 0 {
+			l.ID, l.Room.Server, l.Room.Channel, l.Host, l.Graded, max(l.Started.UnixMilli(), latest+1)) == 0 {
 			return ErrConflict
 		}
 		saveQuiz(t, l)

@@ -114,7 +114,7 @@ type Relink struct {
 	To     id.User
 	ToName string
 	Code   class.Code
-	// MoveWork gives the new account the old one's papers, except where it has
+	// MoveWork gives the new account the old one's work and marks, except where it has
 	// answered that assignment itself.
 	MoveWork bool
 }
@@ -131,6 +131,13 @@ func (s *Store) Relink(ctx context.Context, classID id.Class, r Relink, event cl
 				classID, r.To, r.Student.User)
 			t.exec(`UPDATE papers SET person = $3 WHERE`+ofClass+` AND assignment NOT IN (SELECT assignment FROM papers WHERE person = $3)`,
 				classID, r.Student.User, r.To)
+			for _, a := range lockAssignments(t, classID) {
+				a.Detach(r.Student)
+				saveAssignment(t, a)
+				t.exec(`UPDATE answers SET person = $3 WHERE person = $2 AND quiz IN (SELECT id FROM quizzes WHERE graded = $1)
+					AND NOT EXISTS (SELECT 1 FROM answers own WHERE own.quiz = answers.quiz AND own.question = answers.question AND own.person = $3)`,
+					a.ID, r.Student.User, r.To)
+			}
 		}
 		t.exec(`DELETE FROM members WHERE class = $1 AND person = $2 AND NOT EXISTS (SELECT 1 FROM papers WHERE`+ofClass+`)`, classID, r.Student.User)
 		if r.To == "" {
@@ -144,7 +151,7 @@ func (s *Store) Relink(ctx context.Context, classID id.Class, r Relink, event cl
 func (s *Store) RemoveStudent(ctx context.Context, classID id.Class, student class.Student, event class.Event) error {
 	return s.write(ctx, func(t *tx) error {
 		lockClass(t, classID)
-		for _, a := range all(t, state[*class.Assignment], `SELECT state FROM assignments WHERE class = $1 ORDER BY id`+t.forUpdate, classID) {
+		for _, a := range lockAssignments(t, classID) {
 			a.Erase(student)
 			saveAssignment(t, a)
 			t.exec(`DELETE FROM papers WHERE assignment = $1 AND person = $2`, a.ID, student.User)

@@ -65,17 +65,15 @@ func isPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
 }
 
-func (s *Store) loadSecret(ctx context.Context) error {
-	load := func(t *tx) error {
-		s.secret, _ = one(t, column[string], `SELECT value FROM secrets WHERE name = 'seed'`)
-		return nil
-	}
-	if err := s.db.read(ctx, load); err != nil || s.secret != "" {
+func (s *Store) loadSecret(ctx context.Context) (err error) {
+	const selectSecret = `SELECT value FROM secrets WHERE name = 'seed'`
+	if s.secret, err = get(ctx, s, column[string], selectSecret); !errors.Is(err, ErrNotFound) {
 		return err
 	}
 	return s.db.write(ctx, func(t *tx) error {
 		t.exec(`INSERT INTO secrets (name, value) VALUES ('seed', $1) ON CONFLICT DO NOTHING`, rand.Text())
-		return load(t)
+		s.secret, _ = one(t, column[string], selectSecret)
+		return nil
 	})
 }
 

@@ -1,0 +1,171 @@
+package bot_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/coinbot/coinbot/bot"
+)
+
+// newClass sets up CS101 in #general, with homework that ana has opened. Its
+// staff are lee and the assistant tia, and once included ex. The teacher max
+// has a class of his own elsewhere.
+func newClass(tb testing.TB) chat {
+	tb.Helper()
+	c := newChat(tb, bot.Options{Teachers: []string{"lee", "slack:W1:max", "discord:ana", "slack:W2:ana"}})
+	c.send("lee", "class create name:CS101").says("Created")
+	c.in("other").send("max", "class create name:CS102").says("Created")
+	for _, text := range []string{"class add-assistant <@tia>", "class add-assistant <@ex>", "class remove-assistant <@ex>"} {
+		c.send("lee", text).says("assistant in CS101")
+	}
+	codes := c.upload("lee", "class roster", []byte("Name,ID\nAna Silva,7\n")).file("codes.csv")
+	c.send("ana", "join "+lastCell(codes)).says("joined")
+	c.send("lee", "homework assign name:hw1 due:3d").says("Assigned")
+	c.send("ana", "homework open").says("question 1")
+	return c
+}
+
+// TestWhoMayDoWhat tries every command that is not for everyone, as everyone,
+// both typed and as a button would send it.
+func TestWhoMayDoWhat(t *testing.T) {
+	everyone := []bot.UserID{"ana", "stranger", "ex", "max", "admin", "host", "tia", "lee"}
+	const staff, hosts = "lee tia", "lee tia host"
+	const casual, graded = "host: quiz start pace:host", "lee: quiz start pace:host graded:yes"
+	cases := []struct{ command, args, allowed, quiz string }{
+		{"class create", "name:New", "lee max admin", ""},
+		{"class roster", "", staff, ""},
+		{"class status", "", staff, ""},
+		{"class relink", "student:7", staff, ""},
+		{"class add-assistant", "<@ana>", staff, ""},
+		{"class remove-assistant", "<@ex>", staff, ""},
+		{"class marks", "", staff, ""},
+		{"class student", "7 name:hw1", staff, ""},
+		{"class void", "question:1", staff, ""},
+		{"class override", "student:7 mark:5", staff, ""},
+		{"class log", "", staff, ""},
+		{"class remove", "7 confirm:yes", staff, ""},
+		{"class delete", "confirm:yes", staff, ""},
+		{"homework assign", "name:hw2 due:1d", staff, ""},
+		{"homework extend", "student:7 due:1d", staff, ""},
+		{"homework close", "", staff, ""},
+		{"homework delete", "hw1 confirm:yes", staff, ""},
+		{"homework post", "", staff, ""},
+		{"quiz start", "graded:yes", staff, ""},
+		{"quiz next", "", hosts + " admin", casual},
+		{"quiz extend", "", hosts + " admin", casual},
+		{"quiz skip", "", hosts + " admin", casual},
+		{"quiz stop", "", hosts + " admin", casual},
+		{"quiz results", "", hosts, casual},
+		{"quiz stop", "", staff + " admin", graded},
+		{"quiz results", "", staff, graded},
+	}
+	// What these do depends on the sender alone.
+	covered := []string{"homework open", "homework answer", "homework list", "quiz save", "quiz sets", "quiz preview", "quiz delete", "data export", "data forget"}
+
+	for _, tc := range cases {
+		covered = append(covered, tc.command)
+		t.Run(tc.command, func(t *testing.T) {
+			t.Parallel()
+			var c chat
+			for _, user := range everyone {
+				allowed := slices.Contains(strings.Fields(tc.allowed), string(user))
+				if c.bot == nil {
+					c = newClass(t)
+					if host, start, ok := strings.Cut(tc.quiz, ": "); ok {
+						c.send(bot.UserID(host), start).says("is open")
+					}
+				}
+				for _, origin := range []bot.Origin{bot.PublicPress, bot.PrivatePress, bot.Typed} {
+					req := c.request(user, tc.command+" "+tc.args)
+					req.Origin = origin
+					r := c.handle(req)
+					refused := strings.HasPrefix(r.text(), "Only ")
+					if refused == allowed || refused && (r.Audience != bot.Private || r.InPlace || len(r.Files) > 0) {
+						t.Errorf("%s, allowed: %t, got %+v", user, allowed, r.Reply)
+					}
+					if allowed {
+						c = chat{} // the command may have changed anything
+						break
+					}
+				}
+			}
+		})
+	}
+	for _, command := range bot.Commands() {
+		if strings.Contains(command.Name, " ") && !slices.Contains(covered, command.Name) {
+			t.Errorf("%s is missing from the table", command.Name)
+		}
+	}
+}
+
+func TestAClassIsOutOfReachFromElsewhere(t *testing.T) {
+	c := newClass(t)
+	export := c.send("lee", "marks").button("Export")
+	c.in("other").send("max", "class marks class:CS101").says("You are in no class")
+	c.in("other").send("max", export).says("You are in no class")
+	c.in("dm").send("stranger", "homework open class:CS101").says("You are in no class")
+	c.in("other").send("lee", "class marks").says("Only the staff of CS102")
+	c.in("dm").send("lee", export).file("marks-plain.csv")
+}
+
+func TestServersSeeNothingOfEachOther(t *testing.T) {
+	here := newClass(t)
+	board := here.send("ana", "play coins:3 4 5 6")
+	here.send("ben", "play coins:3 4")
+	review := here.send("ben", "take right").button("Review")
+	here.send("lee", "quiz save name:mine rows:5 10 25 10").says("Saved")
+	here.send("lee", "quiz start set:mine").says("is open")
+	answer := here.wall.last().button("A")
+	long := here.send("ana", "solve "+strings.Repeat("1000 ", 50)).button("Explain")
+	export := here.send("lee", "marks").button("Export")
+	code := here.send("lee", "class relink student:7").Body[1].Text
+
+	for _, place := range []bot.Place{{Platform: bot.Slack, Workspace: "W2", Channel: "general"}, {Platform: bot.Discord, Workspace: "W1", Channel: "general"}} {
+		there := here
+		there.place = place
+		there.send("ana", board.button("Take left")).says("don't know that game")
+		there.send("ana", "board").says("no game open")
+		there.send("ben", review).says("don't know that game")
+		there.send("ben", "stats").says("no finished games")
+		there.send("ben", "top").says("Nobody")
+		there.send("ana", answer).says("don't have that quiz")
+		there.send("ana", "solve 5 10 25 10").says("PLAYER 1 WINS")
+		there.send("ana", long).says("no longer have that row")
+		there.send("lee", "quiz sets").says("no sets")
+		there.send("lee", export).says("You are in no class")
+		there.send("ana", "join "+code).says("That code is wrong")
+	}
+	here.send("ana", "join "+code).says("You have joined")
+}
+
+func TestJoinAttemptsAreLimited(t *testing.T) {
+	c := newClass(t)
+	code := c.send("lee", "class relink student:7").Body[1].Text
+	for range 10 {
+		c.send("guesser", "join AAAA-AAAA-AAAA").says("That code is wrong")
+	}
+	c.send("guesser", "join "+code).says("more than 10 attempts")
+	c.send("ana", "join "+strings.ToLower(strings.ReplaceAll(code, "-", " "))).says("You have joined")
+}
+
+func TestASeedRepeatsAQuizForItsHostAlone(t *testing.T) {
+	c := newChat(t, bot.Options{})
+	questions := func(host bot.UserID, options string) (rows string) {
+		c.send(host, "quiz start pace:host topic:dp "+options)
+		for range 5 {
+			rows += textOf(c.wall.last().Message)
+			c.send(host, "quiz next")
+			c.send(host, "quiz next")
+		}
+		c.wall.last().says("The quiz is over")
+		return rows
+	}
+	seeded := questions("lee", "seed:1")
+	if questions("lee", "seed:1") != seeded {
+		t.Error("the same host and seed got other questions")
+	}
+	if questions("ana", "seed:1") == seeded || questions("lee", "seed:2") == seeded || questions("lee", "") == questions("lee", "") {
+		t.Error("questions could be predicted")
+	}
+}

@@ -1,0 +1,242 @@
+package bot_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/coinbot/coinbot/bot"
+	"github.com/coinbot/coinbot/bot/internal/oracle"
+)
+
+// These tests read the sentences that the bot prints about a row, and hold each
+// to what a plain search finds.
+
+const trials = 1000
+
+func typedRow(coins []int64) string { return fmt.Sprint(coins) }
+
+func headline(first, second int64) string {
+	switch {
+	case first > second:
+		return fmt.Sprintf("PLAYER 1 WINS, %d to %d", first, second)
+	case first < second:
+		return fmt.Sprintf("PLAYER 2 WINS, %d to %d", second, first)
+	}
+	return fmt.Sprintf("DRAW, %d to %d", first, second)
+}
+
+// numbers returns the numbers that stand for each # in the first match of pattern.
+func (r reply) numbers(pattern string) []int64 {
+	r.t.Helper()
+	m := regexp.MustCompile(strings.ReplaceAll(pattern, "#", `(-?\d+)`)).FindStringSubmatch(r.text())
+	if m == nil {
+		r.t.Fatalf("want %q in:\n%s", pattern, r.text())
+	}
+	var numbers []int64
+	for _, digits := range m[1:] {
+		n, err := strconv.ParseInt(digits, 10, 64)
+		must(r.t, err)
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// saysOnlyIf fails the test unless the reply has the phrase exactly when it is true.
+func (r reply) saysOnlyIf(isTrue bool, phrase string) {
+	r.t.Helper()
+	if r.has(phrase) != isTrue {
+		r.t.Fatalf("%q is %t of:\n%s", phrase, isTrue, r.text())
+	}
+}
+
+// A step is a move, with what a plain search says of it.
+type step struct {
+	coin, other, cost int64
+	end, otherEnd     string
+	rest              []int64
+}
+
+func take(coins []int64, left bool) step {
+	l, r := oracle.Ends(coins)
+	last := len(coins) - 1
+	if left {
+		return step{coins[0], coins[last], max(l, r) - l, "left", "right", coins[1:]}
+	}
+	return step{coins[last], coins[0], max(l, r) - r, "right", "left", coins[:last]}
+}
+
+func TestSolveTellsTheTruth(t *testing.T) {
+	c := newChat(t, bot.Options{})
+	for coins := range oracle.Rows(trials) {
+		best := oracle.Best(coins)
+		second, last := oracle.Sum(coins)-best, coins[len(coins)-1]
+		r := c.send("ana", "solve "+typedRow(coins)).says(headline(best, second), fmt.Sprintf("Margin: %d.", best-second))
+		switch left, right := oracle.Ends(coins); {
+		case len(coins) == 1:
+			r.says("take the only coin")
+		case left == right:
+			r.says(fmt.Sprintf("Both left (%d) and right (%d) get %d.", coins[0], last, best))
+		case left > right:
+			r.says(fmt.Sprintf("move: left (%d). Taking right (%d) gets only %d.", coins[0], last, right))
+		default:
+			r.says(fmt.Sprintf("move: right (%d). Taking left (%d) gets only %d.", last, coins[0], left))
+		}
+
+		_, line, _ := strings.Cut(r.text(), "Best play (")
+		line, told, _ := strings.Cut(line, "): ")
+		var want []string
+		for i, letter := range line {
+			s := take(coins, letter == 'L')
+			if coins = s.rest; s.cost != 0 {
+				t.Fatalf("move %d is not best in:\n%s", i+1, r.text())
+			}
+			want = append(want, fmt.Sprintf("P%d %d", i%2+1, s.coin))
+		}
+		if len(coins) > 0 || strings.Replace(told, " takes", "", 1) != strings.Join(want, ", ")+"." {
+			t.Fatalf("want the whole line %v in:\n%s", want, r.text())
+		}
+	}
+}
+
+func TestExplainTellsTheTruth(t *testing.T) {
+	c := newChat(t, bot.Options{})
+	for coins := range oracle.Rows(trials) {
+		sum, best, greedy := oracle.Sum(coins), oracle.Best(coins), oracle.Greedy(coins)
+		r := c.send("ana", "explain "+typedRow(coins)).says(headline(best, sum-best),
+			fmt.Sprintf("larger end): P1 %d, P2 %d.", greedy, sum-greedy), fmt.Sprintf("their best): P1 %d, P2 %d.", best, sum-best))
+		if len(coins) == 1 {
+			r.says("nothing to choose")
+			continue
+		}
+		checkGreedyLesson(r, coins)
+
+		odd, even := oracle.Parity(coins)
+		r.says(fmt.Sprintf("odd positions add up to %d and the even ones to %d", odd, even))
+		if len(coins)%2 == 0 {
+			sure := max(odd, even)
+			r.says(fmt.Sprintf("greedy P2): P1 %d, P2 %d.", sure, sum-sure), fmt.Sprintf("guarantees P1 %d against any", sure))
+			r.saysOnlyIf(sure == best, "also the best")
+			r.saysOnlyIf(sure < best, fmt.Sprintf("leaves %d behind: perfect play makes sure of %d.", best-sure, best))
+			continue
+		}
+		r.says(fmt.Sprintf("guarantee is P2's, who can always collect at least %d", even))
+		r.saysOnlyIf(even > odd, "proves that P2 wins")
+		r.saysOnlyIf(even == odd, "cannot lose")
+		if got := r.numbers(`greedy P1\): P1 #, P2 #`); got[0]+got[1] != sum || got[1] < even || sum-best < even {
+			t.Fatalf("the guarantee fails in:\n%s", r.text())
+		}
+	}
+}
+
+func checkGreedyLesson(r reply, coins []int64) {
+	r.t.Helper()
+	var first, worst string
+	var most int64
+	for move := 1; len(coins) > 1; move++ {
+		left := coins[0] >= coins[len(coins)-1]
+		s := take(coins, left)
+		if coins = s.rest; s.cost > most {
+			most = s.cost
+			worst = fmt.Sprintf("move %d: P%d takes %d, uncovering %d, and that costs %d.", move, 2-move%2, s.coin, take(coins, left).coin, s.cost)
+			if first == "" {
+				first = worst
+			}
+		}
+	}
+	r.saysOnlyIf(first == "", "gets away with it")
+	r.saysOnlyIf(first != "", "first goes wrong at "+first)
+	r.saysOnlyIf(worst != first, "Its worst is "+worst)
+}
+
+func TestTableTellsTheTruth(t *testing.T) {
+	c, rng := newChat(t, bot.Options{}), rand.New(rand.NewPCG(3, 4))
+	for coins := range oracle.Rows(trials) {
+		lines := strings.Fields(c.send("ana", "table "+typedRow(coins)).file("table.csv"))
+		for i := range coins {
+			for j, cell := range strings.Split(lines[i+1], ",")[1:] {
+				if j < i && cell != "" || j >= i && cell != fmt.Sprint(oracle.Best(coins[i:j+1])) {
+					t.Fatalf("cell %d,%d of %v is %q", i+1, j+1, coins, cell)
+				}
+			}
+		}
+
+		i := rng.IntN(len(coins))
+		j := i + 1 + rng.IntN(len(coins)-i)
+		r := c.send("ana", fmt.Sprintf("table %s cell:%d,%d", typedRow(coins), i+1, j))
+		r.says(fmt.Sprintf("best(%d,%d) = %d\n", i+1, j, oracle.Best(coins[i:j])))
+		if left, right := oracle.Ends(coins[i:j]); j-i > 1 {
+			r.says(fmt.Sprintf("= max(%d, %d) = %d.", left, right, max(left, right)))
+		}
+	}
+}
+
+func TestCheckTellsTheTruth(t *testing.T) {
+	c := newChat(t, bot.Options{})
+	for coins := range oracle.Rows(trials) {
+		sum, best, exploit := oracle.Sum(coins), oracle.Best(coins), oracle.AgainstGreedy(coins)
+		odd, even := oracle.Parity(coins)
+		mistakes := map[string][]int64{
+			"• what greedy gets":             {oracle.Greedy(coins)},
+			"• what parity gives":            {max(odd, even)},
+			"• the best against a greedy":    {exploit},
+			"• the other player's total":     {sum - best},
+			"• the margin of perfect play":   {2*best - sum, max(2*best-sum, sum-2*best)},
+			"• what 32-bit overflow makes":   nil,
+			"• the sum of all the coins, th": {sum},
+		}
+		for _, answer := range []int64{best, oracle.Greedy(coins), max(odd, even), exploit, sum - best, 2*best - sum, 9999} {
+			r := c.send("ana", fmt.Sprintf("check %s answer:%d", typedRow(coins), answer))
+			r.says(fmt.Sprintf("player 1's total: %d\n", best), fmt.Sprintf("the margin: %d\n", 2*best-sum),
+				fmt.Sprintf("at least draws: %t\n", 2*best >= sum), fmt.Sprintf("against a greedy opponent: %d", 2*exploit-sum))
+			r.saysOnlyIf(answer == best, "Right:")
+			r.saysOnlyIf(answer == 9999, "None of the known mistakes")
+			for phrase, values := range mistakes {
+				r.saysOnlyIf(answer != best && slices.Contains(values, answer), phrase)
+			}
+		}
+	}
+}
+
+func TestReviewTellsTheTruth(t *testing.T) {
+	c, rng := newChat(t, bot.Options{}), rand.New(rand.NewPCG(5, 6))
+	for row := range oracle.Rows(trials) {
+		var letters string
+		var steps []step
+		var totals [2]int64
+		margins := []int64{2*oracle.Best(row) - oracle.Sum(row)}
+		for i, coins := 0, row; len(coins) > 0; i++ {
+			s := take(coins, rng.IntN(2) == 0)
+			coins, letters, steps = s.rest, letters+s.end[:1], append(steps, s)
+			totals[i%2] += s.coin
+			margins = append(margins, margins[i]+s.cost*[]int64{-2, 2}[i%2])
+		}
+		r := c.send("ana", fmt.Sprintf("check %s moves:%s", typedRow(row), letters)).says(headline(totals[0], totals[1]) + " as played")
+		changed, most := 0, int64(0)
+		for i, s := range steps {
+			if got := r.numbers(fmt.Sprintf(`\n%d P\d +# [LR] +# +#\n`, i+1)); !slices.Equal(got, []int64{s.coin, s.cost, margins[i+1]}) {
+				t.Fatalf("move %d is %+v in:\n%s", i+1, s, r.text())
+			}
+			if headline(margins[i], 0)[:8] != headline(margins[i+1], 0)[:8] {
+				changed = i + 1
+			}
+			most = max(most, s.cost)
+		}
+		r.saysOnlyIf(most == 0, "Every move was a best move")
+		r.saysOnlyIf(changed > 0, fmt.Sprintf("Move %d changed the result", changed))
+		if most == 0 {
+			continue
+		}
+		s := steps[r.numbers(`Move # c`)[0]-1]
+		r.says(fmt.Sprintf("took %s (%d), which cost %d; %s (%d) was better.", s.end, s.coin, s.cost, s.otherEnd, s.other))
+		punishment := take(s.rest, r.has("takes left"))
+		r.says(fmt.Sprintf("takes %s (%d).", punishment.end, punishment.coin))
+		if punishment.cost != 0 || changed == 0 && s.cost != most {
+			t.Fatalf("the wrong move or reply is picked out in:\n%s", r.text())
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package bot_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/coinbot/coinbot/bot"
+	"github.com/coinbot/coinbot/bot/internal/store/storetest"
+)
+
+// withReplicas runs test on a bot with a file, and on two that share PostgreSQL. Every
+// call of pick chooses one at random.
+func withReplicas(t *testing.T, test func(t *testing.T, pick func() chat)) {
+	t.Helper()
+	storetest.Each(t, func(t *testing.T, location string) {
+		t.Helper()
+		replicas := []chat{newChat(t, bot.Options{Store: location})}
+		if strings.HasPrefix(location, "postgres") { // a file is for one process
+			replicas = append(replicas, newChat(t, bot.Options{Store: location}))
+		}
+		test(t, func() chat { return replicas[rand.IntN(len(replicas))] })
+	})
+}
+
+func atOnce(n int, do func(i int)) {
+	var all sync.WaitGroup
+	start := make(chan struct{})
+	for i := range n {
+		all.Go(func() {
+			<-start
+			do(i)
+		})
+	}
+	close(start)
+	all.Wait()
+}
+
+func student(i int) bot.UserID { return bot.UserID(fmt.Sprint("s", i)) }
+
+func TestAHundredPeoplePressAtOnce(t *testing.T) {
+	withReplicas(t, func(t *testing.T, pick func() chat) {
+		// Each coin is a power of two, so the totals say exactly who took what.
+		const coins = 12
+		var row []int64
+		for i := range coins {
+			row = append(row, 1<<i)
+		}
+		accept := pick().send("host", "play anyone "+typedRow(row)).button("Accept")
+		var seated atomic.Int32
+		var guest bot.UserID
+		atOnce(100, func(i int) {
+			if pick().send(student(i), accept).Audience == bot.Public {
+				seated.Add(1)
+				guest = student(i)
+			}
+		})
+		if seated.Load() != 1 {
+			t.Fatalf("%d people were seated", seated.Load())
+		}
+
+		board := pick().send("host", "board")
+		for turn := range coins - 1 {
+			buttons := []string{board.button("Take left"), board.button("Take right")}
+			atOnce(100, func(i int) {
+				user := []bot.UserID{"host", guest, bot.UserID(fmt.Sprint("onlooker", i))}[i%3]
+				if r := pick().send(user, buttons[i%2]); i%3 == 2 && r.Audience != bot.Private {
+					t.Errorf("an onlooker got: %s", r.text())
+				}
+			})
+			board = pick().send("host", buttons[0])
+			totals := board.numbers(`Totals: host #, \w+ #`)
+			taken := strings.Count(fmt.Sprintf("%b", totals[0]|totals[1]), "1")
+			if totals[0]&totals[1] != 0 || taken != turn+1 && board.has("Turn: ") {
+				t.Fatalf("after turn %d:\n%s", turn+1, board.text())
+			}
+		}
+		if totals := board.says("WINS").numbers(`Totals: host #, \w+ #`); totals[0]+totals[1] != 1<<coins-1 {
+			t.Errorf("the totals do not add up:\n%s", board.text())
+		}
+		pick().send("host", "stats").says("1 game,")
+	})
+}
+
+func TestOnePersonGetsOneGameAndAChannelOneQuiz(t *testing.T) {
+	withReplicas(t, func(t *testing.T, pick func() chat) {
+		var games, quizzes atomic.Int32
+		atOnce(20, func(i int) {
+			if !pick().send("ana", "play coins:3 4 5").has("already") {
+				games.Add(1)
+			}
+			if !pick().send(student(i), "quiz start").has("already") {
+				quizzes.Add(1)
+			}
+		})
+		if games.Load() != 1 || quizzes.Load() != 1 {
+			t.Errorf("%d games and %d quizzes began", games.Load(), quizzes.Load())
+		}
+	})
+}
+
+func TestTheTallyHasEveryConfirmedAnswer(t *testing.T) {
+	withReplicas(t, func(t *testing.T, pick func() chat) {
+		const students, questions = 30, 10
+		pick().send("host", fmt.Sprintf("quiz start pace:host questions:%d", questions))
+		for range questions {
+			var confirmed atomic.Int64
+			pick().send("early", "answer A").says("your answer is")
+			var reveal reply
+			atOnce(students+1, func(i int) {
+				if c := pick(); i == students/2 {
+					c.send("host", "quiz next")
+					reveal = c.wall.last()
+				} else if c.send(student(i), "answer A").has("your answer is") {
+					confirmed.Add(1)
+				}
+			})
+			reveal.says(fmt.Sprintf("closed: %d answered", confirmed.Load()+1))
+			pick().send("host", "quiz next")
+		}
+	})
+}
+
+func TestARepeatedDeliveryActsOnce(t *testing.T) {
+	withReplicas(t, func(t *testing.T, pick func() chat) {
+		pick().send("ana", "play coins:1 2 4 8 16 32 64 128")
+		req := pick().request("ana", "take left")
+		req.ID = "delivery"
+		var moves atomic.Int32
+		atOnce(10, func(int) {
+			if !pick().handle(req).has("reached me twice") {
+				moves.Add(1)
+			}
+		})
+		if moves.Load() != 1 {
+			t.Errorf("%d deliveries were answered with a board", moves.Load())
+		}
+		pick().send("ana", "board").says("Totals: ana 1,")
+	})
+}
+
+func TestACodeLinksOneAccount(t *testing.T) {
+	withReplicas(t, func(t *testing.T, pick func() chat) {
+		pick().send("admin", "class create name:CS101")
+		codes := pick().upload("admin", "class roster", []byte("Name,ID\nAna,7\n")).file("codes.csv")
+		var joined atomic.Int32
+		atOnce(20, func(i int) {
+			if pick().send(student(i), "join "+lastCell(codes)).has("You have joined") {
+				joined.Add(1)
+			}
+		})
+		if joined.Load() != 1 {
+			t.Errorf("%d accounts joined with one code", joined.Load())
+		}
+	})
+}
+
+func TestHomeworkOpenedTwiceAtOnceIsOnePaper(t *testing.T) {
+	withReplicas(t, func(t *testing.T, pick func() chat) {
+		pick().send("admin", "class create name:CS101")
+		pick().send("admin", "homework assign name:hw1 due:1d topic:dp questions:10")
+		seen := make([]string, 10)
+		atOnce(10, func(i int) { seen[i] = pick().send("ana", "homework open").text() })
+		atOnce(10, func(i int) {
+			pick().send("ana", fmt.Sprintf("homework answer question:%d value:1", i+1))
+			if seen[i] != seen[0] {
+				t.Errorf("two papers:\n%s\n%s", seen[0], seen[i])
+			}
+		})
+		pick().send("ana", "marks").says("10 of 10 answered")
+	})
+}

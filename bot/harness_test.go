@@ -1,0 +1,252 @@
+package bot_test
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"log/slog"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/coinbot/coinbot/bot"
+)
+
+// A tester is a test, a benchmark or a property's trial.
+type tester interface {
+	Helper()
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+}
+
+func must(t tester, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+// A chat drives a bot directly, for tests that need more than a transcript.
+// The account "admin" is the only admin.
+type chat struct {
+	t     tester
+	bot   *bot.Bot
+	place bot.Place
+	wall  *wall
+}
+
+// newChat opens a bot that lasts as long as the test. Unless the options have
+// a log, any failure of the bot's own fails the test.
+func newChat(tb testing.TB, o bot.Options) chat {
+	tb.Helper()
+	c := chat{t: tb, place: bot.Place{Platform: bot.Slack, Workspace: "W1", Channel: "general"}, wall: &wall{t: tb}}
+	o.Publishers = map[bot.Platform]bot.Publisher{bot.Slack: c.wall}
+	if o.Log == nil {
+		o.Log = failOnError(tb)
+	}
+	var err error
+	c.bot, err = bot.Open(tb.Context(), o)
+	must(tb, err)
+	tb.Cleanup(func() { must(tb, c.bot.Close()) })
+	return c
+}
+
+// sweep runs the bot's deadlines until the test ends, or stop is called.
+func (c chat) sweep(tb testing.TB) (stop func()) {
+	tb.Helper()
+	ctx, cancel := context.WithCancel(tb.Context())
+	var running sync.WaitGroup
+	running.Go(func() { c.bot.Run(ctx) })
+	stop = func() {
+		cancel()
+		running.Wait()
+	}
+	tb.Cleanup(stop)
+	return stop
+}
+
+func (c chat) in(channel bot.ChannelID) chat {
+	c.place.Channel = channel
+	return c
+}
+
+func (c chat) request(user bot.UserID, text string) bot.Request {
+	return bot.Request{Place: c.place, From: bot.Person{ID: user, Name: string(user)}, Text: text, Directory: directory{user}, Received: time.Now()}
+}
+
+func (c chat) handle(req bot.Request) reply {
+	c.t.Helper()
+	r := reply{c.bot.Handle(context.Background(), req), c.t}
+	checkLimits(c.t, r.Message)
+	return r
+}
+
+func (c chat) send(user bot.UserID, text string) reply {
+	c.t.Helper()
+	return c.handle(c.request(user, text))
+}
+
+func (c chat) upload(user bot.UserID, text string, data []byte) reply {
+	c.t.Helper()
+	req := c.request(user, text)
+	req.File = &bot.Upload{Name: "upload.csv", Open: func(context.Context) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
+	return c.handle(req)
+}
+
+type directory struct{ sender bot.UserID }
+
+func (d directory) IsAdmin(context.Context) (bool, error) { return d.sender == "admin", nil }
+
+func (directory) Lookup(_ context.Context, id bot.UserID) (bot.Person, error) {
+	return bot.Person{ID: id, Name: string(id)}, nil
+}
+
+type reply struct {
+	bot.Reply
+	t tester
+}
+
+func (r reply) text() string { return textOf(r.Message) }
+
+func textOf(m bot.Message) string {
+	var b strings.Builder
+	for _, span := range m.Body {
+		b.WriteString(span.Text)
+	}
+	return b.String()
+}
+
+func (r reply) has(phrase string) bool { return strings.Contains(r.text(), phrase) }
+
+// says fails the test unless the reply has every phrase.
+func (r reply) says(phrases ...string) reply {
+	r.t.Helper()
+	for _, phrase := range phrases {
+		if !r.has(phrase) {
+			r.t.Fatalf("want %q in:\n%s", phrase, r.text())
+		}
+	}
+	return r
+}
+
+// button returns the command of the first button whose label starts so.
+func (r reply) button(label string) string {
+	r.t.Helper()
+	for _, b := range slices.Concat(r.Buttons...) {
+		if strings.HasPrefix(b.Label, label) {
+			return b.Command
+		}
+	}
+	r.t.Fatalf("no button %q under:\n%s", label, r.text())
+	return ""
+}
+
+func (r reply) file(name string) string {
+	r.t.Helper()
+	for _, f := range r.Files {
+		if f.Name == name {
+			return string(f.Data)
+		}
+	}
+	r.t.Fatalf("no file %s with:\n%s", name, r.text())
+	return ""
+}
+
+// A wall is a Publisher that keeps what it is sent.
+type wall struct {
+	t tester
+
+	mu   sync.Mutex
+	sent []bot.Message
+	// around, if set, stands in for each call, and may fail before or after send.
+	around func(edit bool, send func()) error
+}
+
+func (w *wall) Post(_ context.Context, _ bot.Place, m bot.Message) (bot.MessageRef, error) {
+	err := w.publish(false, m)
+	return bot.MessageRef(strconv.Itoa(len(w.messages()))), err
+}
+
+func (w *wall) Edit(_ context.Context, _ bot.Place, _ bot.MessageRef, m bot.Message) error {
+	return w.publish(true, m)
+}
+
+func (w *wall) publish(edit bool, m bot.Message) error {
+	checkLimits(w.t, m)
+	send := func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.sent = append(w.sent, m)
+	}
+	if w.around != nil {
+		return w.around(edit, send)
+	}
+	send()
+	return nil
+}
+
+func (w *wall) messages() []bot.Message {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.sent)
+}
+
+func (w *wall) last() reply {
+	w.t.Helper()
+	sent := w.messages()
+	if len(sent) == 0 {
+		w.t.Fatalf("nothing was posted")
+	}
+	return reply{bot.Reply{Message: sent[len(sent)-1], Audience: bot.Public}, w.t}
+}
+
+// checkLimits holds a message to what the package promises adapters.
+func checkLimits(t tester, m bot.Message) {
+	t.Helper()
+	// These are the most that Discord's markup adds.
+	markup := map[bot.SpanKind]int{
+		bot.BoldSpan: 4, bot.CodeSpan: 2, bot.BlockSpan: 8, bot.CommandSpan: 9, bot.MentionSpan: 23, bot.PingSpan: 23,
+	}
+	length := 0
+	for _, span := range m.Body {
+		length += utf8.RuneCountInString(span.Text) + markup[span.Kind]
+		for line := range strings.SplitSeq(span.Text, "\n") {
+			if span.Kind == bot.BlockSpan && utf8.RuneCountInString(line) > 34 {
+				t.Errorf("too wide for a phone: %q", line)
+			}
+		}
+	}
+	if text := textOf(m); length == 0 || length > 2000 || !utf8.ValidString(text) {
+		t.Errorf("a body of %d characters:\n%s", length, text)
+	}
+	if m.Picture != nil && (m.Picture.Alt == "" || utf8.RuneCountInString(m.Picture.Alt) > 1000) {
+		t.Errorf("alt text %q", m.Picture.Alt)
+	}
+	seen := map[string]bool{}
+	for _, row := range m.Buttons {
+		for _, b := range row {
+			if len(m.Buttons) > 5 || len(row) > 5 || seen[b.Command] || len(b.Command) > 100 || utf8.RuneCountInString(b.Label) > 75 {
+				t.Errorf("button %+v of %v", b, m.Buttons)
+			}
+			seen[b.Command] = true
+		}
+	}
+}
+
+// failOnError returns a log that fails the test for each error written to it.
+func failOnError(t tester) *slog.Logger {
+	return slog.New(slog.NewTextHandler(failer{t}, &slog.HandlerOptions{Level: slog.LevelError}))
+}
+
+type failer struct{ t tester }
+
+func (f failer) Write(line []byte) (int, error) {
+	f.t.Errorf("the bot logged: %s", line)
+	return len(line), nil
+}
+
+func lastCell(csv string) string { return csv[strings.LastIndex(csv, ",")+1:] }
