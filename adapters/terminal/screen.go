@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/term"
 
 	"github.com/coinbot/coinbot/bot"
 )
@@ -61,17 +65,25 @@ type screen struct {
 	slash  string
 	json   bool
 	colour bool
+	width  func() int // of the terminal, or 0 if lines are not wrapped
+}
+
+func newScreen(out io.Writer, slash string, json bool) screen {
+	s := screen{out: out, slash: slash, json: json, width: func() int { return 0 }}
+	if f, ok := asTerminal(out); ok && !json {
+		s.colour = os.Getenv("NO_COLOR") == ""
+		s.width = func() int {
+			width, _, _ := term.GetSize(int(f.Fd())) // 0 if it fails
+			return width
+		}
+	}
+	return s
 }
 
 // Print writes a message's text, in colour if out is a terminal. It is for
 // answers outside a conversation, so it shows no buttons and saves no files.
 func Print(out io.Writer, m bot.Message) error {
-	return screen{out: out, slash: "/" + defaultCommand, colour: showsColour(out)}.print(entry{kind: publicKind, body: m.Body})
-}
-
-func showsColour(out io.Writer) bool {
-	_, ok := asTerminal(out)
-	return ok && os.Getenv("NO_COLOR") == ""
+	return newScreen(out, "/"+defaultCommand, false).print(entry{kind: publicKind, body: m.Body})
 }
 
 func (s screen) print(e entry) error {
@@ -87,13 +99,16 @@ func (s screen) print(e entry) error {
 		text = s.paint(faint, heading) + gap + text
 	}
 	var b strings.Builder
+	width := s.width()
 	for l := range strings.Lines(text) {
-		b.WriteString(strings.TrimRight(l, " \t\n") + "\n")
+		b.WriteString(wrap(strings.Split(strings.TrimRight(l, " \t\n"), " "), width))
 	}
 	for _, path := range e.files {
 		b.WriteString(s.paint(faint, "saved "+path) + "\n")
 	}
-	b.WriteString(s.buttonLines(e.buttons))
+	if len(e.buttons) > 0 {
+		b.WriteString(wrap(s.numbered(e.buttons), cmp.Or(width, ordinaryWidth)))
+	}
 	_, err := io.WriteString(s.out, b.String())
 	return err
 }
@@ -122,31 +137,40 @@ func sees(user bot.UserID) string {
 	return string(user) + " sees"
 }
 
-// buttonLines numbers the buttons and wraps them to an ordinary terminal's width.
-func (s screen) buttonLines(buttons []bot.Button) string {
-	const width = 80
-	var b strings.Builder
-	var column int
+func (s screen) numbered(buttons []bot.Button) []string {
+	texts := make([]string, len(buttons))
 	for i, button := range buttons {
-		text, look := fmt.Sprintf("[%d %s]", i+1, button.Label), cyan
+		look := cyan
 		if button.Primary {
 			look = green
 		}
+		texts[i] = s.paint(look, fmt.Sprintf("[%d %s]", i+1, button.Label))
+	}
+	return texts
+}
+
+const ordinaryWidth = 80
+
+var escapeSequence = regexp.MustCompile(`\x1b\[\d+m`)
+
+// wrap joins words into whole lines of at most width columns, or of any width if that is 0.
+func wrap(words []string, width int) string {
+	var b strings.Builder
+	var column int
+	for i, word := range words {
+		size := utf8.RuneCountInString(escapeSequence.ReplaceAllLiteralString(word, ""))
 		switch {
 		case i == 0:
-		case column+len(text) > width:
+		case width > 0 && column+size > width:
 			b.WriteByte('\n')
 			column = 0
 		default:
 			b.WriteByte(' ')
 		}
-		b.WriteString(s.paint(look, text))
-		column += len(text) + 1
+		b.WriteString(word)
+		column += size + 1
 	}
-	if len(buttons) > 0 {
-		b.WriteByte('\n')
-	}
-	return b.String()
+	return b.String() + "\n"
 }
 
 func (s screen) body(spans []bot.Span) string {

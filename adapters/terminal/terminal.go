@@ -77,7 +77,7 @@ func New(o Options) *Adapter {
 		slash:   slash,
 		folder:  folder{path: o.OutDir},
 		channel: firstChannel,
-		screen:  screen{out: o.Out, json: o.JSON, slash: slash, colour: !o.JSON && showsColour(o.Out)},
+		screen:  newScreen(o.Out, slash, o.JSON),
 	}
 }
 

@@ -184,6 +184,38 @@ only you see: true <nil>
 	}
 }
 
+func TestScriptsAreReadAsSaved(t *testing.T) {
+	const want = "zoë typed #general \"a\"\nyou typed #general \"b\"\n"
+	for name, script := range map[string]string{
+		"CRLF and a mark": "\ufeffzoë: a\r\nb\r\n",
+		"CR":              "zoë: a\rb\r",
+		"UTF-16LE":        "\xff\xfez\x00o\x00\xeb\x00:\x00 \x00a\x00\r\x00\n\x00b\x00",
+		"UTF-16BE":        "\xfe\xff\x00z\x00o\x00\xeb\x00:\x00 \x00a\x00\n\x00b",
+	} {
+		if got := run(t, terminal.Options{}, script, puppet); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestAShortLineIsAnsweredWithoutWaitingForMore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		in, keyboard := io.Pipe()
+		var out strings.Builder
+		a := terminal.New(terminal.Options{In: in, Out: &out})
+		done := make(chan error)
+		go func() { done <- a.Run(t.Context(), puppet(a)) }()
+		fmt.Fprintln(keyboard, "x")
+		synctest.Wait()
+		if got, want := out.String(), "you typed #general \"x\"\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		if err := errors.Join(keyboard.Close(), <-done); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 func TestSpansArePlainAndHarmless(t *testing.T) {
 	got := run(t, terminal.Options{}, "x", always(bot.Reply{Message: bot.Message{Body: []bot.Span{
 		{Kind: bot.BlockSpan, Text: "1  \n22 "},
