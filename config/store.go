@@ -44,7 +44,7 @@ func (s Store) String() string {
 	}
 	u, err := url.Parse(string(s))
 	// An unescaped / ? or # in a password makes part of it look like the host.
-	if err != nil || u.User == nil && strings.Contains(string(s), "@") || strings.Contains(u.Path, "@") {
+	if err != nil || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
 		return "PostgreSQL"
 	}
 	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
