@@ -1,0 +1,54 @@
+package lesson
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/coinbot/coinbot/bot/internal/oracle"
+	"github.com/coinbot/coinbot/engine"
+)
+
+func TestEachExampleShowsItsMistake(t *testing.T) {
+	for _, m := range AboutBestTotal {
+		row, wrong := m.Example()
+		if matches, _ := Diagnose(row, wrong); wrong == oracle.Best(row.Coins()) || !slices.Contains(matches, m) {
+			t.Errorf("%s: %d on %v is consistent with %v", m, wrong, row, matches)
+		}
+	}
+}
+
+// recurrence is the one that courses teach, with pick in place of its min.
+func recurrence[T int32 | int64](coins []int64, pick func(a, b T) T) T {
+	n := len(coins)
+	if n < 2 {
+		return T(oracle.Sum(coins))
+	}
+	inner := recurrence(coins[1:n-1], pick)
+	return max(T(coins[0])+pick(recurrence(coins[2:], pick), inner), T(coins[n-1])+pick(inner, recurrence(coins[:n-2], pick)))
+}
+
+func TestMistakesGiveWhatAFaultyProgramWould(t *testing.T) {
+	for coins := range oracle.Rows(2000) {
+		check := func(m Mistake, want int64) {
+			t.Helper()
+			row, err := engine.NewRow(coins...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if matches, _ := Diagnose(row, want); !slices.Contains(matches, m) {
+				t.Fatalf("%s gives %d on %v, which was put down to %v", m, want, coins, matches)
+			}
+		}
+		left, right := oracle.Ends(coins)
+		check(WrongOpening, min(left, right))
+		check(HelpfulOpponent, recurrence(coins, func(a, b int64) int64 { return max(a, b) }))
+
+		for i := range coins {
+			coins[i] = coins[i]*20_000_003 + 3_000_000_000
+		}
+		if oracle.Sum(coins) > 1<<31 {
+			check(Overflow, int64(int32(oracle.Best(coins))))
+			check(Overflow, int64(recurrence(coins, func(a, b int32) int32 { return min(a, b) })))
+		}
+	}
+}

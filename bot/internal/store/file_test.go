@@ -1,0 +1,132 @@
+package store
+
+import (
+	"bytes"
+	"database/sql"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/coinbot/coinbot/bot/internal/store/storetest"
+)
+
+func TestAFileIsPrivateToItsOwner(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no permission bits")
+	}
+	folder := t.TempDir()
+	path := filepath.Join(folder, "50% of #1?.db")
+	fill(t, open(t, path))
+	must(t, Backup(t.Context(), path, filepath.Join(folder, "backup.db")))
+	entries, err := os.ReadDir(folder)
+	must(t, err)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err != nil || info.Mode().Perm() != 0o600 || len(entries) != 4 {
+			t.Errorf("%v, one of %d files: %v", info, len(entries), err)
+		}
+	}
+}
+
+func TestAFileThatCannotBeUsedIsLeftUntouched(t *testing.T) {
+	sound := func(t *testing.T, path string) []byte {
+		t.Helper()
+		s := open(t, path)
+		fill(t, s)
+		must(t, s.Close())
+		data, err := os.ReadFile(path)
+		must(t, err)
+		return data
+	}
+	exec := func(t *testing.T, path, statement string) {
+		t.Helper()
+		db, err := sql.Open("sqlite", path)
+		must(t, err)
+		_, err = db.ExecContext(t.Context(), statement)
+		must(t, errors.Join(err, db.Close()))
+	}
+	for name, tc := range map[string]struct {
+		spoil func(t *testing.T, path string)
+		want  string
+	}{
+		"text":      {func(t *testing.T, path string) { write(t, path, []byte("Name,ID\nAna,7\n")) }, "not a database"},
+		"cut short": {func(t *testing.T, path string) { write(t, path, sound(t, path)[:20_000]) }, "damaged"},
+		"overwritten": {func(t *testing.T, path string) {
+			data := sound(t, path)
+			copy(data[len(data)/2:], bytes.Repeat([]byte{0xA5}, 10_000))
+			write(t, path, data)
+		}, "damaged"},
+		"newer": {func(t *testing.T, path string) {
+			sound(t, path)
+			exec(t, path, `INSERT INTO `+versionTable+` (version_id, is_applied) VALUES (1000, 1)`)
+		}, "newer coinbot"},
+		"foreign": {func(t *testing.T, path string) { exec(t, path, `CREATE TABLE recipes (name TEXT)`) }, "another program's"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := storetest.File(t)
+			tc.spoil(t, path)
+			before, err := os.ReadFile(path)
+			must(t, err)
+			if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), tc.want) {
+				t.Errorf("Open: %v", err)
+			}
+			if after, err := os.ReadFile(path); err != nil || !bytes.Equal(before, after) {
+				t.Errorf("the file changed (%v)", err)
+			}
+		})
+	}
+}
+
+func write(t *testing.T, path string, data []byte) {
+	t.Helper()
+	must(t, os.WriteFile(path, data, 0o600))
+}
+
+func TestAFullDiskChangesNothing(t *testing.T) {
+	s := open(t, storetest.File(t))
+	limit := func(pages string) {
+		must(t, s.db.(*sqlite).inTurn(t.Context(), func(t *tx) error {
+			one(t, column[int], `PRAGMA max_page_count = `+pages)
+			return nil
+		}))
+	}
+	limit("1") // which SQLite raises to the size that the file has
+	var saved int64
+	var err error
+	for ; err == nil; saved++ {
+		err = s.SaveGame(t.Context(), room, saved, newGame(t), now)
+	}
+	saved--
+	if !strings.Contains(err.Error(), "disk is full") {
+		t.Fatal(err)
+	}
+	snapshot, err := s.Refresh(t.Context(), room, Snapshot{})
+	if err != nil || snapshot.Version != saved || len(snapshot.Games) != int(saved) {
+		t.Fatalf("version %d with %d games after %d saves: %v", snapshot.Version, len(snapshot.Games), saved, err)
+	}
+	limit("1000000")
+	must(t, s.SaveGame(t.Context(), room, saved, newGame(t), now))
+}
+
+func TestBackup(t *testing.T) {
+	path, backup := storetest.File(t), storetest.File(t)
+	s := open(t, path)
+	fill(t, s)
+	must(t, Backup(t.Context(), path, backup))
+	if err := Backup(t.Context(), path, backup); err == nil || !strings.Contains(err.Error(), "exists") {
+		t.Errorf("backing up over a file: %v", err)
+	}
+	sameContents(t, s, open(t, backup))
+
+	missing, empty := storetest.File(t), storetest.File(t)
+	if err := Backup(t.Context(), missing, empty); err == nil {
+		t.Error("a missing store was backed up")
+	}
+	for _, path := range []string{missing, empty} {
+		if _, err := os.Stat(path); err == nil {
+			t.Errorf("%s was left behind", path)
+		}
+	}
+}

@@ -1,0 +1,275 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/coinbot/coinbot/bot/internal/class"
+	"github.com/coinbot/coinbot/bot/internal/game"
+	"github.com/coinbot/coinbot/bot/internal/gradebook"
+	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/quiz"
+	"github.com/coinbot/coinbot/bot/internal/store/storetest"
+	"github.com/coinbot/coinbot/engine"
+)
+
+var (
+	now  = time.Date(2027, time.January, 11, 9, 0, 0, 0, time.UTC)
+	room = id.Room{Server: "slack:W1", Channel: "general"}
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// done passes on the error of a call whose other results do not matter.
+func done[T any](_ T, err error) error { return err }
+
+func open(t *testing.T, location string) *Store {
+	t.Helper()
+	s, err := Open(t.Context(), location)
+	must(t, err)
+	t.Cleanup(func() { must(t, s.Close()) })
+	return s
+}
+
+// eachStore runs test on every kind of store.
+func eachStore(t *testing.T, test func(*testing.T, *Store)) {
+	t.Helper()
+	t.Run("memory", func(t *testing.T) { test(t, open(t, Memory)) })
+	storetest.Each(t, func(t *testing.T, location string) {
+		t.Helper()
+		test(t, open(t, location))
+	})
+}
+
+func newGame(t *testing.T) game.Game {
+	t.Helper()
+	row, err := engine.NewRow(5, engine.MaxCoin, -25, 10)
+	must(t, err)
+	return game.AgainstBot(id.New[id.Game](), row, "ana", engine.First, game.Perfect, nil, now)
+}
+
+// fill puts something of ana's in every table that can hold any, and leaves no table empty.
+func fill(t *testing.T, s *Store) {
+	t.Helper()
+	ctx, server := t.Context(), room.Server
+	dealer := quiz.Dealer{Rand: rand.New(rand.NewPCG(1, 2)), Level: quiz.Easy}
+	questions := dealer.Questions(quiz.Kinds)
+
+	g := newGame(t)
+	resigned, err := newGame(t).Resign("ana", now)
+	must(t, err)
+	must(t, s.Once("delivery", now.Add(time.Minute)).SaveGame(ctx, room, 0, g, now))
+	must(t, s.SaveGame(ctx, room, 1, resigned, now))
+	must(t, s.SaveRow(ctx, server, "ana", "row-1", g.Row, now.Add(time.Hour)))
+	must(t, s.SavePractice(ctx, server, "ana", 0, quiz.Practice{Number: 1, Question: questions[0], Asked: now}))
+	must(t, s.SaveSet(ctx, server, quiz.Set{Name: "Week 3", Author: "lee", Questions: questions}))
+
+	must(t, done(s.CreateClass(ctx, class.Class{ID: "class", Room: room, Name: "CS101", Teacher: "lee"})))
+	must(t, s.SaveRoster(ctx, "class", []gradebook.Student{{Key: "007", Name: "Zoé"}, {Key: "008", Name: "Ben"}}, class.Event{At: now, By: "lee"}))
+	students, err := s.Students(ctx, "class")
+	must(t, err)
+	_, _, err = s.CountJoinAttempt(ctx, server, "ben", now, time.Minute)
+	must(t, err)
+	_, student, err := s.Join(ctx, server, students[0].Code, "ana", "ana")
+	must(t, err)
+	student.User = "ana"
+	homework := &class.Assignment{ID: "homework", Class: "class", Name: "hw1", Created: now, Due: now.Add(time.Hour), Plan: quiz.Kinds, Level: quiz.Easy}
+	must(t, s.CreateAssignment(ctx, server, homework, class.Event{At: now}))
+	must(t, done(s.CreatePaper(ctx, server, homework, class.Submission{User: "ana", Name: "ana", Paper: class.Paper{Own: questions}})))
+	must(t, done(s.UpdateAssignment(ctx, homework.ID, student, class.Event{At: now, Subject: student.Subject(), What: "excused Zoé"}, func(a *class.Assignment) {
+		a.SetOverride(student, &class.Override{Excused: true})
+	})))
+
+	for _, graded := range []*class.Assignment{nil, {ID: "graded", Class: "class", Name: "quiz1", Created: now, Live: true}} {
+		l := &quiz.Live{ID: id.New[id.Quiz](), Room: room, Host: "ana", Questions: questions}
+		if graded != nil {
+			l.Host, l.Graded = "lee", graded.ID
+		}
+		l.Begin(now)
+		must(t, s.CreateQuiz(ctx, l, graded))
+		must(t, done(s.SaveAnswer(ctx, l.ID, quiz.Answer{User: "ana", Name: "ana", Choice: 1}, now)))
+		must(t, done(s.UpdateQuiz(ctx, l.ID, func(l *quiz.Live) error {
+			l.Sent(l.Attempt, "message", now)
+			l.Failed(l.Attempt, true, now)
+			l.Scored = []int{0}
+			return nil
+		})))
+	}
+}
+
+// contents returns each table's rows as text, in order.
+func contents(t *testing.T, s *Store) map[string][]string {
+	t.Helper()
+	found := map[string][]string{}
+	must(t, s.db.read(t.Context(), func(t *tx) error {
+		for _, table := range tables {
+			t.each(func(rows *sql.Rows) error {
+				columns, err := rows.Columns()
+				cells := make([]sql.NullString, len(columns))
+				targets := make([]any, len(columns))
+				for i := range cells {
+					targets[i] = &cells[i]
+				}
+				err = errors.Join(err, rows.Scan(targets...))
+				found[table] = append(found[table], fmt.Sprint(cells))
+				return err
+			}, `SELECT * FROM `+table)
+			slices.Sort(found[table])
+		}
+		return nil
+	}))
+	return found
+}
+
+func sameContents(t *testing.T, want, got *Store) {
+	t.Helper()
+	if diff := cmp.Diff(contents(t, want), contents(t, got)); diff != "" {
+		t.Errorf("contents (-want +got):\n%s", diff)
+	}
+}
+
+// tablesWith returns the tables that have a row holding text.
+func tablesWith(t *testing.T, s *Store, text string) string {
+	t.Helper()
+	rows := contents(t, s)
+	return strings.Join(slices.DeleteFunc(slices.Clone(tables), func(table string) bool {
+		return rows[table] == nil || table == "secrets" || !strings.Contains(strings.Join(rows[table], "\n"), text)
+	}), " ")
+}
+
+func TestTheListOfTablesIsWhole(t *testing.T) {
+	s := open(t, storetest.File(t))
+	fill(t, s)
+	created, err := list(t.Context(), s, column[string], `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ($1, 'sqlite_sequence')`, versionTable)
+	if err != nil || !slices.Equal(created, tables) || len(contents(t, s)) != len(tables) {
+		t.Errorf("the schema has %v, and fill uses %s: %v", created, tablesWith(t, s, ""), err)
+	}
+}
+
+func TestCopy(t *testing.T) {
+	from := storetest.File(t)
+	source := open(t, from)
+	fill(t, source)
+	storetest.Each(t, func(t *testing.T, to string) {
+		t.Helper()
+		must(t, done(Copy(t.Context(), from, to)))
+		if _, err := Copy(t.Context(), from, to); err == nil || !strings.Contains(err.Error(), "already holds data") {
+			t.Errorf("a second copy: %v", err)
+		}
+		sameContents(t, source, open(t, to))
+	})
+}
+
+func TestANewerStoreIsRefused(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location string) {
+		t.Helper()
+		must(t, open(t, location).write(t.Context(), func(t *tx) error {
+			t.exec(`INSERT INTO `+versionTable+` (version_id, is_applied) VALUES ($1, true)`, schemaVersion+1)
+			return nil
+		}))
+		if _, err := Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), "newer coinbot") {
+			t.Errorf("Open: %v", err)
+		}
+	})
+}
+
+func TestAMalformedURLIsNotRepeated(t *testing.T) {
+	if _, err := Open(t.Context(), "postgres://bot:hunter%zz@127.0.0.1:port/db"); err == nil || strings.Contains(err.Error(), "hunter") {
+		t.Errorf("Open: %v", err)
+	}
+}
+
+func TestSaveGameComparesAndSwaps(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		t.Helper()
+		g := newGame(t)
+		must(t, s.SaveGame(t.Context(), room, 0, g, now))
+		for _, stale := range []int64{0, 2} {
+			if err := s.SaveGame(t.Context(), room, stale, newGame(t), now); !errors.Is(err, ErrConflict) {
+				t.Errorf("saving at version %d: %v", stale, err)
+			}
+		}
+		snapshot, err := s.Refresh(t.Context(), room, Snapshot{})
+		if err != nil || fmt.Sprint(snapshot) != fmt.Sprint(Snapshot{1, []game.Game{g}}) {
+			t.Errorf("Refresh: %v, %v", snapshot, err)
+		}
+	})
+}
+
+func TestAFailedWriteDoesNotUseUpItsDelivery(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		t.Helper()
+		must(t, s.SaveGame(t.Context(), room, 0, newGame(t), now))
+		for version, want := range []error{ErrConflict, nil, ErrRepeat} {
+			if err := s.Once("delivery", now).SaveGame(t.Context(), room, int64(version), newGame(t), now); !errors.Is(err, want) {
+				t.Errorf("attempt %d: %v, want %v", version+1, err, want)
+			}
+		}
+	})
+}
+
+func TestErasingLeavesNoTrace(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		t.Helper()
+		expect := func(text, want string) {
+			t.Helper()
+			if got := tablesWith(t, s, text); got != want {
+				t.Errorf("%q is in the tables %q, want %q", text, got, want)
+			}
+		}
+		fill(t, s)
+		must(t, s.Forget(t.Context(), room.Server, "ana"))
+		expect("{ana ", "answers roster members papers") // graded work
+		expect(`"ana"`, "")
+
+		student, err := s.Student(t.Context(), "class", "ana")
+		must(t, err)
+		must(t, s.RemoveStudent(t.Context(), "class", student, class.Event{}))
+		for _, trace := range []string{"{ana ", "Zoé", "roster:007"} {
+			expect(trace, "")
+		}
+
+		must(t, s.DeleteClass(t.Context(), "class"))
+		expect("", "deliveries rooms quizzes question_sets join_attempts")
+	})
+}
+
+func TestRetentionSparesClasses(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		t.Helper()
+		fill(t, s)
+		before := contents(t, s)
+		must(t, s.Prune(t.Context(), now.Add(time.Second), time.Hour))
+		if diff := cmp.Diff(before, contents(t, s)); diff != "" {
+			t.Errorf("pruned too soon:\n%s", diff)
+		}
+		must(t, s.Prune(t.Context(), now.AddDate(10, 0, 0), 0))
+		if got := tablesWith(t, s, "ana "); got != "open_games closed_games results quizzes answers practice roster members papers" {
+			t.Errorf("with no retention, ana is in %s", got)
+		}
+
+		must(t, s.Prune(t.Context(), now.AddDate(10, 0, 0), time.Hour))
+		after := contents(t, s)
+		for _, table := range []string{"classes", "roster", "members", "assignments", "papers", "events", "question_sets"} {
+			if !slices.Equal(before[table], after[table]) {
+				t.Errorf("%s was pruned", table)
+			}
+		}
+		if len(after["closed_games"])+len(after["results"])+len(after["practice"]) > 0 || len(after["quizzes"]) != 1 || len(after["answers"]) != 1 {
+			t.Errorf("left: %v", after)
+		}
+	})
+}
