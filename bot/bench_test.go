@@ -69,10 +69,13 @@ func BenchmarkMove(b *testing.B) {
 		defer bare.Close()
 		_, err = bare.ExecContext(b.Context(), `CREATE TABLE t (n INTEGER); INSERT INTO t VALUES (0)`)
 		must(b, err)
+		commit, err := bare.PrepareContext(b.Context(), `UPDATE t SET n = n + 1`)
+		must(b, err)
+		defer commit.Close()
 		var moves, commits stopwatch
 		for b.Loop() {
 			p.move(&moves)
-			commits.time(func() { _, err = bare.ExecContext(context.Background(), `UPDATE t SET n = n + 1`) })
+			commits.time(func() { _, err = commit.ExecContext(context.Background()) })
 			must(b, err)
 		}
 		b.ReportMetric(moves.micros(50), "p50-µs")

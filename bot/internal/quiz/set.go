@@ -37,7 +37,7 @@ type Set struct {
 // are sentences that name the line.
 func ReadSet(rng *rand.Rand, text string) (questions []Question, warnings []string, err error) {
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		line = strings.Trim(line, separators)
+		line = listMark.ReplaceAllString(strings.Trim(line, separators), "")
 		if line == "" || line[0] == '#' {
 			continue
 		}
@@ -67,6 +67,7 @@ func ReadSet(rng *rand.Rand, text string) (questions []Question, warnings []stri
 const separators = " \t|;,\u00a0"
 
 var (
+	listMark      = regexp.MustCompile(`^(?:[-*•]|[Qq]?\d\d?[.):])\s+`)
 	startsWithRow = regexp.MustCompile(`^["'\[({]*[-+−]?\d+([^\pL.]|$)`)
 	holdsRow      = regexp.MustCompile(`\d[\s,]+-?\d+[\s,]+-?\d`)
 	// A row ends at the first word, or sooner if it fills a cell of its own.
