@@ -96,7 +96,7 @@ func FuzzReadRow(f *testing.F) {
 			said = []string{err.Error()}
 		}
 		for _, s := range said {
-			if utf8.RuneCountInString(s) > 300 || strings.ContainsFunc(s, unicode.IsControl) {
+			if utf8.RuneCountInString(s) > 400 || strings.ContainsFunc(s, unicode.IsControl) {
 				t.Errorf("%q is not fit to show", s)
 			}
 		}

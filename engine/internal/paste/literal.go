@@ -12,14 +12,19 @@ var (
 	// size is a number in a type, as in arr[4], [4]int or array<int, 4>.
 	size = regexp.MustCompile(`[\pL\d_]\[\d*\]|\[\d*\]\pL|<[^<>]*>|\[\w+; *\d+\]`)
 	// assignment is a name with its value, as in N = 4 or dtype=np.int64.
-	assignment = regexp.MustCompile(`(\pL\w*)["']?\s*(?:[=:]\s*(-?\d[\w.]*)|=\s*\pL[\w.]*)`)
+	assignment = regexp.MustCompile(`(\pL\w*)["']?\s*(?:[=:]\s*(?:(-?\d[\w.]*)|"[^"]*")|=\s*\pL[\w.]*)`)
 	// caption is a numbered label, as in "Example 1:".
-	caption = regexp.MustCompile(`\pL+ #?\d+\s*[:.]`)
+	caption = regexp.MustCompile(`\pL+ [#\[(]?\d[\d.]*[\])]?\s*[:.]`)
+	// computed is code that makes a row, with § in place of the brackets.
+	computed = regexp.MustCompile(`(?i)\b(?:a?range\w*|linspace|seq|rep|repeat|rand\w*|fill|zeros|ones|sorted)[(\[]*§|[\d)\]] ?[*+] ?§|§ ?[*+] ?[\w(\[]`)
+	// boxed is a row with brackets around each coin.
+	boxed = regexp.MustCompile(`^(?:[\s,]*[\[(] *-?\d+ *[\])]){2,}[\s,.]*$`)
 )
 
 // findLiteral looks for the one innermost pair of brackets that holds the row.
 func findLiteral(text string) (l literal, found bool, err error) {
 	var lists, singles int
+	var seen bool
 	open := -1
 	for i := range len(text) {
 		switch text[i] {
@@ -31,24 +36,19 @@ func findLiteral(text string) (l literal, found bool, err error) {
 			}
 			group := literal{text[:open], text[open+1 : i], text[i+1:]}
 			switch n := countNumbers(group.items); {
-			case isSize(text, open, i):
+			case n == 0 && (seen || group.items != ""), n == 1 && (lists > 0 || singles > 1), isSize(text, open, i):
+			case n > 1 && lists > 0:
+				return l, false, errTwoRows
 			case n > 1:
-				l = group
-				lists++
-			case n == 1 && lists == 0:
-				l = group
-				singles++
-			case group.items == "" && lists+singles == 0:
-				l = group
+				l, seen, lists = group, true, 1
+			default:
+				l, seen, singles = group, true, singles+n
 			}
 			open = -1
 		}
 	}
-	if lists > 1 {
-		return l, false, errTwoRows
-	}
 	// Without a list, as in "Week (3)", brackets hold the row only if nothing else could.
-	found = lists == 1 || open < 0 && singles <= 1 && l != literal{} && countNumbers(l.before)+countNumbers(l.after) == 0
+	found = lists == 1 || open < 0 && singles <= 1 && seen && countNumbers(l.before)+countNumbers(l.after) == 0
 	if singles == 1 && !found {
 		found = !hasDigit(withoutLabels(head(l.before) + " " + tail(l.after)))
 	}
@@ -83,6 +83,9 @@ func (r *reader) readLiteral(l literal) ([]int64, error) {
 	if err := refuseOption(l.after, "after"); err != nil {
 		return nil, err
 	}
+	if computed.MatchString(l.before + "§" + l.after) {
+		return nil, problem("That is code which makes a row, and I don't run code. Write out every coin.")
+	}
 	for _, m := range assignment.FindAllStringSubmatch(caption.ReplaceAllString(l.before+" ] "+l.after, " "), -1) {
 		if n, ok := parseDigits(strings.TrimSuffix(m[2], ".")); ok && countName.MatchString(m[1]) {
 			r.count = promise{quote(m[0]), n.value}
@@ -95,34 +98,41 @@ func (r *reader) readLiteral(l literal) ([]int64, error) {
 		return nil, err
 	}
 
-	for word := range words(unbracket(withoutLabels(l.before))) {
-		switch n, ok := parseNumber(word); {
-		case ok && n.value == int64(len(coins)):
-			r.notef("The %d before the brackets was read as the count of coins.", n.value)
-		case ok || isDigit(word[0]):
-			return nil, outside(word, "before")
-		}
+	if err := r.checkOutside(l, len(coins)); err != nil {
+		return nil, err
 	}
-	// What follows may be more code, but only once the statement has ended.
+	return coins, nil
+}
+
+// checkOutside refuses what may be a coin or an option outside the brackets.
+func (r *reader) checkOutside(l literal, coins int) error {
 	after := withoutLabels(l.after)
-	statement := after
-	if end := strings.IndexAny(after, ";\n"); end >= 0 {
-		statement = after[:end]
-	}
-	for word := range words(unbracket(statement)) {
-		if hasLetter(word) || strings.Contains(word, "..") {
-			return nil, outside(word, "after")
+	for _, side := range []struct{ name, text string }{{"before", withoutLabels(l.before)}, {"after", after}} {
+		// After the list, only a function's next argument can be its count.
+		mayCount := side.name == "before" || strings.HasPrefix(after, ",") && strings.Contains(after, ")")
+		for word := range words(unbracket(side.text)) {
+			switch n, ok := parseNumber(word); {
+			case ok && mayCount && n.value == int64(coins):
+				r.notef("The %d %s the brackets was read as the count of coins.", n.value, side.name)
+			case isDigit(word[0]) || hasDigit(word) && !hasLetter(word), isEllipsis(word) && side.name == "after":
+				return outside(word, side.name)
+			}
 		}
 	}
-	for word := range words(unbracket(after)) {
-		if isNumber(word) || isDigit(word[0]) {
-			return nil, outside(word, "after")
+	// What follows may be more code or prose, but only after a break.
+	clause := after
+	if end := strings.IndexAny(after, ",.;\n"); end >= 0 {
+		clause = after[:end]
+	}
+	for word := range words(unbracket(clause)) {
+		if hasLetter(word) {
+			return outside(word, "after")
 		}
 	}
 	if hasLetter(after) {
 		r.notef(onlyBrackets)
 	}
-	return coins, nil
+	return nil
 }
 
 const onlyBrackets = "Only the list in brackets was read."

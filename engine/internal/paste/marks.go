@@ -98,7 +98,7 @@ func (r *reader) resolveMarks(text string) string {
 		inside = r.ungroup(inside, s)
 	case s.pairs && !s.uniform && strings.Count(inside, ",") == s.inner && strings.ContainsAny(inside, ";\t\n"):
 		r.notef("The comma in %s was read as a decimal point.", quote(s.example))
-		inside = s.replace(inside, ".")
+		inside, r.decimalComma = s.replace(inside, "."), s.example
 	case s.fits && !s.uniform, s.runs > 1 && (s.fits || s.pairs):
 		r.notef("%s was read as separate coins.", quote(s.example))
 	}

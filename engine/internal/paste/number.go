@@ -12,21 +12,26 @@ import (
 type number struct {
 	value    int64 // the largest int64 if it does not fit
 	places   int
-	unit     string // a currency sign
-	doubtful bool   // as 1.000 and 050 are, which may be in thousands
+	unit     string // a currency sign, or p or c
+	doubtful bool   // 1.000 and 050 may be in thousands, and 1.23E+14 may be rounded
 }
+
+// longestNumber, in bytes, keeps the pattern off a huge word.
+const longestNumber = 64
 
 var numberPattern = regexp.MustCompile(`^([-+]?)(\p{Sc}?)([-+]?)` +
 	`(\d*|\d+(?:_\d+)+|\d{1,3}(?:'\d{3})+|\d{1,3}(?:\.\d{3}){2,})` + // the whole part
 	`(?:\.(\d+))?(?:\.?[eE]([-+]?\d{1,3}))?` +
-	`(?:LL?|ll|n|_?[iu]\d\d|(\p{Sc}))?[.?!]?$`) // a language's suffix or a unit; a sentence's end
+	`(?:LL?|ll|n|_?[iu]\d\d|([pc\p{Sc}]))?[.?!]?$`) // a language's suffix or a unit; a sentence's end
 
 // parseNumber reads a number as a person, a spreadsheet or a program writes it.
 func parseNumber(word string) (number, bool) {
 	if n, ok := parseDigits(word); ok {
 		return n, true
 	}
-	word = strings.Trim(word, "'")
+	if word = strings.Trim(word, "'"); len(word) > longestNumber {
+		return number{value: math.MaxInt64}, strings.Trim(word, "-0123456789") == ""
+	}
 	if before, power, ok := strings.Cut(word, "10^"); ok && !hasDigit(before) {
 		word = before + "1e" + power
 	}
@@ -48,6 +53,9 @@ func parseNumber(word string) (number, bool) {
 	power, _ := strconv.Atoi(exponent) // 0 if there is none
 	power += len(digits) - len(significant) - len(fraction)
 	n.places = max(0, -power)
+	if exponent != "" && len(fraction) > 1 && power > len(digits)-len(significant) {
+		n.doubtful = true
+	}
 	var err error
 	if n.value, err = strconv.ParseInt(sign+significant+strings.Repeat("0", max(0, power)), 10, 64); err != nil {
 		n.value = math.MaxInt64
@@ -89,39 +97,18 @@ func isNumber(word string) bool {
 	return ok
 }
 
+// startsNumber reports whether word is a number, or a failed attempt at one.
+func startsNumber(word string) bool { return isDigit(word[0]) || isNumber(word) }
+
 // countNumbers counts the numbers among the words of text, but stops at two.
 func countNumbers(text string) int {
 	var count int
 	for word := range words(text) {
-		if isNumber(word) {
+		if startsNumber(word) {
 			if count++; count == 2 {
 				break
 			}
 		}
 	}
 	return count
-}
-
-// suggestScale says how to turn a row with fractions into whole numbers.
-func suggestScale(row string) string {
-	const (
-		mostShown  = 8
-		mostPlaces = 6
-		largest    = 1e9 // with mostPlaces, this keeps a scaled coin in range
-		advice     = "Use a smaller unit, such as cents"
-	)
-	var numbers []number
-	var places int
-	for word := range words(row) {
-		n, ok := parseNumber(word)
-		if !ok || len(numbers) == mostShown || n.places > mostPlaces || n.value > largest || n.value < -largest {
-			return advice + "."
-		}
-		numbers, places = append(numbers, n), max(places, n.places)
-	}
-	scaled := make([]string, len(numbers))
-	for i, n := range numbers {
-		scaled[i] = strconv.FormatInt(n.value*int64(math.Pow10(places-n.places)), 10)
-	}
-	return advice + ", which keeps the same winner: " + strings.Join(scaled, " ")
 }

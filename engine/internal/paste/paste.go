@@ -5,7 +5,7 @@
 // column of a table. Every word that is left must be a coin. A step that could
 // have gone another way leaves a note.
 //
-// Time is linear in the text, and a plain list is never copied.
+// Time is linear in the text.
 package paste
 
 import (
@@ -34,6 +34,8 @@ type reader struct {
 	limits Limits
 	notes  []string
 	count  promise
+	// decimalComma is a number whose comma was read as a decimal point, if any.
+	decimalComma string
 }
 
 // A promise is a statement in the text of how many coins there are.
@@ -43,10 +45,18 @@ type promise struct {
 }
 
 func (r *reader) read(text string) ([]int64, error) {
+	if isPlain(text) {
+		return r.readList(text)
+	}
 	text, err := r.cutAnswer(r.tidy(text))
 	if err != nil {
 		return nil, err
 	}
+	if len(text) < margin && boxed.MatchString(text) {
+		r.notef("The brackets around each coin were skipped.")
+		return r.coins(unbracket(text))
+	}
+	text = r.cutItemNumber(text)
 	list, found, err := findLiteral(text)
 	switch {
 	case err != nil:
@@ -63,6 +73,9 @@ func (r *reader) read(text string) ([]int64, error) {
 	if rest, counted := r.cutCountLine(text); counted {
 		return r.coins(rest)
 	}
+	if items, found := r.cutMarkers(text); found {
+		return r.coins(items)
+	}
 	cells, found, err := r.pickFromTable(header, text, delimiter)
 	switch {
 	case err != nil:
@@ -76,10 +89,21 @@ func (r *reader) read(text string) ([]int64, error) {
 	return r.readList(text)
 }
 
+// isPlain reports whether text is one line with nothing in it to narrow.
+func isPlain(text string) bool {
+	for _, c := range []byte(strings.TrimSpace(text)) {
+		if !isDigit(c) && c != ' ' && c != ',' && c != '-' {
+			return false
+		}
+	}
+	return true
+}
+
 // readList reads coins that nothing but separators and list markers surround.
 func (r *reader) readList(text string) ([]int64, error) {
 	text, _ = r.cutCountLine(text)
-	text = r.resolveMarks(r.cutMarkers(text))
+	text, _ = r.cutMarkers(text)
+	text = r.resolveMarks(text)
 	coins, err := r.coins(text)
 	if err != nil || r.count.by != "" {
 		return coins, err
@@ -101,13 +125,15 @@ func (r *reader) coins(text string) ([]int64, error) {
 		count++
 	}
 	coins := make([]int64, 0, min(count, r.limits.Coins))
-	var unit string
+	var unit, previous string
 	var doubted bool
 	for word := range words(text) {
 		n, ok := parseNumber(word)
 		switch {
 		case !ok || n.places > 0 || n.value > r.limits.Size || n.value < -r.limits.Size:
 			return nil, r.refuse(text, word, len(coins)+1)
+		case n.doubtful && isGroup(word, previous):
+			return nil, problemf("%s (coin %d) looks like part of a longer number. Write the coins without thousands separators.", quote(word), len(coins)+1)
 		case len(coins) == r.limits.Coins:
 			return nil, problemf("That is %s coins, and the limit here is %s. Use a shorter row.", grouped(int64(count)), grouped(int64(r.limits.Coins)))
 		case n.unit != "" && unit != "" && n.unit != unit:
@@ -119,7 +145,7 @@ func (r *reader) coins(text string) ([]int64, error) {
 			r.notef("%s (coin %d) was read as %d.", quote(word), len(coins)+1, n.value)
 			doubted = true
 		}
-		coins = append(coins, n.value)
+		coins, previous = append(coins, n.value), word
 	}
 	if len(coins) == 0 {
 		return nil, problem("I found no coins. Give a row of whole numbers, such as 18 20 15 30.")
@@ -127,27 +153,26 @@ func (r *reader) coins(text string) ([]int64, error) {
 	if r.count.by != "" && r.count.coins != int64(len(coins)) {
 		return nil, problemf("%s promises %s, but the row has %d. Correct the count, or give the coins alone on one line.", r.count.by, plural(r.count.coins, "coin"), len(coins))
 	}
-	if row := strings.Trim(text, separators); strings.Contains(row, ",,") || strings.Contains(row, ", ,") || strings.Contains(row, ";;") {
-		r.notef("Empty cells were skipped.")
+	if hasEmptyCell(text) {
+		r.notef(emptyCells)
 	}
 	return coins, nil
 }
 
-// refuse explains why a word of the row is not a coin.
-func (r *reader) refuse(row, word string, position int) error {
-	name := fmt.Sprintf("%s (coin %d)", quote(word), position)
-	n, ok := parseNumber(word)
-	switch {
-	case ok && n.places > 0:
-		return problemf("Coins are whole numbers, and %s is not. %s", name, suggestScale(row))
-	case ok:
-		return problemf("%s is too large. A coin's size is limited to %s.", name, grouped(r.limits.Size))
-	case strings.Contains(word, "..") || strings.EqualFold(strings.TrimRight(word, "."), "etc"):
-		return problemf("The row is incomplete at %s. Write out every coin.", name)
-	case strings.ContainsAny(word, "[({") && !strings.ContainsAny(row, "])}"):
-		return problemf("The bracket at %s is never closed, so the row may be incomplete. Paste all of it.", name)
+// isGroup reports whether a word's leading zero is too odd to be padding.
+func isGroup(word, previous string) bool {
+	return (word == "00" || len(word) == 3 && word[0] == '0') && previous != "" && len(previous) < len(word)
+}
+
+const emptyCells = "Empty cells were skipped."
+
+func hasEmptyCell(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.Trim(line, separators); strings.Contains(line, ",,") || strings.Contains(line, ", ,") || strings.Contains(line, ";;") {
+			return true
+		}
 	}
-	return problemf("I couldn't read %s as a number. Correct it or leave it out.", name)
+	return false
 }
 
 func (r *reader) notef(format string, args ...any) {
@@ -155,12 +180,3 @@ func (r *reader) notef(format string, args ...any) {
 		r.notes = append(r.notes, note)
 	}
 }
-
-// A problem is an error that is worded for the person who pasted the text.
-type problem string //nolint:errname // it is never matched, only shown
-
-func (p problem) Error() string { return string(p) }
-
-func problemf(format string, args ...any) error { return problem(fmt.Sprintf(format, args...)) }
-
-const errTwoRows = problem("I found more than one row. Give one row at a time.")

@@ -14,7 +14,7 @@ const (
 )
 
 var (
-	delimiterLine = regexp.MustCompile(`^"?sep=([\t|;,])"?\r?\n`)
+	delimiterLine = regexp.MustCompile(`^\s*"?sep=([\t|;,])"?\r?\n`)
 	indexName     = regexp.MustCompile(`(?i)^\W*(?:#|i|id|idx|index|no|nr|pos|position)\W*$`)
 	numericCell   = regexp.MustCompile(`^[\s"']*[-+\p{Sc} ]*\.?\d[\d,.' ]*(?:[eE][-+]?\d+)? ?\p{Sc}?[\s"']*$`)
 )
@@ -56,7 +56,7 @@ func (r *reader) pickFromTable(header, text, delimiter string) (coins string, fo
 	if top := splitCells(header, delimiter); len(top) == 1 && (delimiter != "" || len(top[0]) == len(grid[0])) {
 		names = top[0]
 	}
-	if len(grid) > 2 && grid[0][0] == "" && !slices.ContainsFunc(grid[1:], func(row []string) bool { return row[0] == "" }) {
+	if len(names) < 2 && len(grid) > 2 && grid[0][0] == "" && !slices.ContainsFunc(grid[1:], func(row []string) bool { return row[0] == "" }) {
 		names, grid = grid[0], grid[1:] // only a header leaves its corner empty
 	}
 
@@ -70,6 +70,9 @@ func (r *reader) pickFromTable(header, text, delimiter string) (coins string, fo
 	cells := trimBlank(chosen.cells)
 	if i := slices.Index(cells, ""); i >= 0 {
 		return "", false, problemf("The cell of coin %d is empty. Fill it in or remove it.", i+1)
+	}
+	if len(cells) < len(chosen.cells) {
+		r.notef(emptyCells)
 	}
 	return unitGap.ReplaceAllString(strings.Join(cells, ";"), "$1$2"), true, nil
 }
@@ -91,7 +94,7 @@ func (r *reader) choose(grid [][]string, names []string, delimiter string) (seri
 	}
 	if len(grid) == 2 {
 		top, bottom := rowOf(grid[0]), rowOf(grid[1])
-		if len(top.cells) == len(bottom.cells) && top.isIndex() && (len(top.cells) > 2 || indexName.MatchString(top.name)) && len(names) < 2 {
+		if len(top.cells) == len(bottom.cells) && len(names) < 2 && top.isPositions() {
 			r.notef("The first row was read as positions, and the second as the coins.")
 			return bottom, true, nil
 		}
@@ -138,6 +141,11 @@ func (s series) isIndex() bool {
 		}
 	}
 	return first == 0 || first == 1 || indexName.MatchString(s.name)
+}
+
+// isPositions is isIndex for a row, which is more easily a row of coins.
+func (s series) isPositions() bool {
+	return indexName.MatchString(s.name) || len(s.cells) > 2 && (s.name == "" || rowName.MatchString(s.name)) && s.isIndex()
 }
 
 // rowOf takes a first cell of words as the row's name.
@@ -209,7 +217,9 @@ func splitCells(text, delimiter string) [][]string {
 	var grid [][]string
 	if delimiter == "" {
 		for line := range strings.Lines(text) {
-			grid = append(grid, strings.Fields(line))
+			if cells := strings.Fields(line); len(cells) > 0 {
+				grid = append(grid, cells)
+			}
 		}
 	} else {
 		in := csv.NewReader(strings.NewReader(text))

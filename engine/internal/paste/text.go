@@ -2,7 +2,6 @@ package paste
 
 import (
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -42,7 +41,7 @@ func words(text string) iter.Seq[string] {
 
 func isFiller(word string) bool {
 	switch word {
-	case "", ".", "'", "and", "then", "&", "->", "→":
+	case "", ".", "'", "and", "then", "&":
 		return true
 	}
 	return false
@@ -73,70 +72,6 @@ func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
 func hasDigit(text string) bool  { return strings.ContainsAny(text, "0123456789") }
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
-// noise is markup that says nothing about the row. Each pattern runs only on
-// text that has its clue, and is replaced by its first group.
-var noise = []struct {
-	clue    string
-	pattern *regexp.Regexp
-}{
-	{"```", regexp.MustCompile("```(?:[a-z][a-z+#]*\\r?(\n))?")},     // a code fence
-	{"**", regexp.MustCompile(`\B\*\*([^*\n]+)\*\*\B`)},              // bold
-	{">", regexp.MustCompile(`(?m)^>+ ()`)},                          // a quotation or a prompt
-	{"//", regexp.MustCompile(`(?m)(^|[ \t;,])//[ \t]*\pL.*`)},       // a comment
-	{"# ", regexp.MustCompile(`(?m)(^|[ \t])#+ \pL.*`)},              // a comment or a title
-	{"np.", regexp.MustCompile(`np\.(?:int|float)\d+\(([^()]*)\)`)},  // an element of a NumPy array
-	{"--", regexp.MustCompile(`(?m)^[ \t|+:=]*--[- \t|+:=]*\r?$()`)}, // the rule under a table's header
-	{`\`, regexp.MustCompile(`(?m)\\(?:([\[\]{}])|\r?$)`)},           // an escaped bracket or line break
-}
-
-// tidy reduces the many ways of writing a character to one, and removes markup.
-func (r *reader) tidy(text string) string {
-	for _, space := range []string{"\u00a0", "\u202f", "\u2009"} {
-		if s := surveyMark(text, space); s.groupsThousands() {
-			text = r.ungroup(text, s)
-		}
-	}
-	text = strings.Map(plainRune, text)
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
-	text = strings.ReplaceAll(text, "…", "...")
-	for _, n := range noise {
-		if strings.Contains(text, n.clue) {
-			text = n.pattern.ReplaceAllString(text, "$1")
-		}
-	}
-	return text
-}
-
-func plainRune(r rune) rune {
-	switch {
-	case ' ' <= r && r <= '~', r == '\n', r == '\r', r == '\t':
-		return r
-	case '！' <= r && r <= '～': // the full-width forms of ASCII
-		return r - '！' + '!'
-	case '٠' <= r && r <= '٩', '۰' <= r && r <= '۹': // each set starts at a multiple of 16
-		return '0' + r%16
-	case r == '−', unicode.Is(unicode.Pd, r):
-		return '-'
-	case r == '‘', r == '’':
-		return '\''
-	case unicode.Is(unicode.Quotation_Mark, r):
-		return '"'
-	case r == '、', r == '،':
-		return ','
-	case r == '。':
-		return '.'
-	case r == '\u0085', r == '\u2028', r == '\u2029':
-		return '\n'
-	case unicode.IsSpace(r), r == '\x1a': // DOS ends a file with Ctrl-Z
-		return ' '
-	case unicode.Is(unicode.Cf, r): // invisible: byte order, direction and joining marks
-		return -1
-	}
-	return r
-}
-
 // quote returns a person's words, fit to repeat in a message.
 func quote(text string) string {
 	const most = 24
@@ -159,11 +94,11 @@ func quote(text string) string {
 
 // grouped writes a number that is not negative with thousands separators.
 func grouped(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
 	}
-	return digits
+	return text
 }
 
 func plural(n int64, noun string) string {

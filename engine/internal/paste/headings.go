@@ -1,0 +1,74 @@
+package paste
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// cutHeadings removes the lines above the coins, and returns the last of them.
+func (r *reader) cutHeadings(text string) (header, rest string, err error) {
+	var skipped string // the first heading that is more than the row's name
+	for rest = text; len(text)-len(rest) < margin; {
+		line, below, more := strings.Cut(rest, "\n")
+		if !more || len(line) > margin {
+			break
+		}
+		if firstWord(line) != "" {
+			if !isHeading(line, below) || isFaultyCoin(line, header) {
+				break
+			}
+			header = line
+			if skipped == "" && !rowName.MatchString(line) {
+				skipped = strings.Trim(line, separators)
+			}
+		}
+		rest = below
+	}
+	if skipped != "" {
+		r.notef("The heading %s was skipped.", quote(skipped))
+	}
+	return header, rest, refuseOption(text[:len(text)-len(rest)], "before")
+}
+
+var (
+	// mistyped is a number with a letter in place of a digit.
+	mistyped = regexp.MustCompile(`^[-+]?(?:\d\S*|[OoIl]+\d[\dOoIl]*)$`)
+	// missing is what spreadsheets and programs write in place of a number.
+	missing = regexp.MustCompile(`(?i)^(?:nan|n/?a|null|nil|none|-?inf(?:inity)?|#[a-z/0]+[!?]|#n/a)$`)
+	// namedCoin is a line such as "Penny 1", which a title can be too.
+	namedCoin = regexp.MustCompile(`^\s*\pL[^,;|\t\n]* \S?\d+\s*(?:\n|$)`)
+)
+
+// isHeading reports whether a line that is not blank holds no coins.
+func isHeading(line, below string) bool {
+	below = strings.TrimLeft(head(below), separators)
+	var previous string
+	for word := range words(line) {
+		if previous == "" && (mistyped.MatchString(word) || missing.MatchString(word)) && !strings.Contains(strings.TrimSpace(line), " ") {
+			return false
+		}
+		if isNumber(word) && (isNumber(previous) || rowName.MatchString(previous) && countNumbers(line) == 1 && !strings.EqualFold(previous, "input")) {
+			return false
+		}
+		previous = word
+	}
+	if slices.ContainsFunc(roughCells(line), isNumeric) {
+		return false
+	}
+	first := firstWord(line)
+	return hasLetter(line) && hasDigit(below) && !isNumber(first) && (hasLetter(first) || !hasDigit(line)) &&
+		!countLabel.MatchString(line) && (!namedCoin.MatchString(line) || !namedCoin.MatchString(below))
+}
+
+// isFaultyCoin reports whether a line that could be a heading, such as "about 18"
+// or "Ana,?", is under a header that names the coins, and so should hold one.
+func isFaultyCoin(line, header string) bool {
+	names := roughCells(header)
+	return slices.ContainsFunc(names, rowName.MatchString) && (len(names) > 1 || hasDigit(line))
+}
+
+// roughCells splits a line before its delimiter is known, and drops empty cells.
+func roughCells(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return r == '\r' || strings.ContainsRune(delimiters, r) })
+}

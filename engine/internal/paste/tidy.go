@@ -1,0 +1,91 @@
+package paste
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// markup says nothing about the row. Each pattern runs only on text that has
+// its clue.
+var markup = []struct {
+	clue        string
+	pattern     *regexp.Regexp
+	replacement string
+}{
+	{"```", regexp.MustCompile("```(?:[a-z][a-z+#]*\\r?(\n))?"), "$1"},    // a code fence
+	{"/*", regexp.MustCompile(`/\*[^*]*\*/`), " "},                        // a comment
+	{"//", regexp.MustCompile(`(?m)(^|[ \t;,])//[ \t\d]*\pL.*`), "$1"},    // a comment
+	{"# ", regexp.MustCompile(`(?m)(^|[ \t])#+ [ \d]*\pL.*`), "$1"},       // a comment or a title
+	{"*", regexp.MustCompile(`\B\*{1,3}([^*\s][^*\n]*)\*{1,3}\B`), "$1"},  // emphasis
+	{"_", regexp.MustCompile(`\b_{1,2}([^_\s][^_\n]*)_{1,2}\b`), "$1"},    // emphasis
+	{">", regexp.MustCompile(`(?m)^>+ ?`), ""},                            // a quotation or a prompt
+	{"<", regexp.MustCompile(`\B<( ?-?\d[^<>\n]*)>`), "[$1]"},             // a textbook's sequence
+	{"np.", regexp.MustCompile(`np\.(?:int|float)\d+\(([^()]*)\)`), "$1"}, // an element of a NumPy array
+	{"(-", regexp.MustCompile(`\B\((-\d+)\)`), " $1 "},                    // a negative number, set apart
+	{"--", regexp.MustCompile(`(?m)^[- \t|+:=]*--[- \t|+:=]*\r?$`), ""},   // the rule under a table's header
+	{`\`, regexp.MustCompile(`(?m)\\(?:([\[\]{}])|\\?\r?$)`), "$1"},       // an escaped bracket or line break
+}
+
+// tidy reduces the many ways of writing a character to one, and removes markup.
+func (r *reader) tidy(text string) string {
+	for _, space := range []string{"\u00a0", "\u202f", "\u2009"} {
+		if s := surveyMark(text, space); s.groupsThousands() {
+			text = r.ungroup(text, s)
+		}
+	}
+	text = strings.Map(plainRune, text)
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	text = strings.ReplaceAll(text, "…", "...")
+	for _, m := range markup {
+		if strings.Contains(text, m.clue) {
+			text = m.pattern.ReplaceAllString(text, m.replacement)
+		}
+	}
+	return text
+}
+
+func plainRune(r rune) rune {
+	switch {
+	case ' ' <= r && r <= '~', r == '\n', r == '\r', r == '\t':
+		return r
+	case '！' <= r && r <= '～': // the full-width forms of ASCII
+		return r - '！' + '!'
+	case unicode.IsDigit(r):
+		return plainDigit(r)
+	case r == '−', unicode.Is(unicode.Pd, r):
+		return '-'
+	case r == '‘', r == '’':
+		return '\''
+	case unicode.Is(unicode.Quotation_Mark, r):
+		return '"'
+	case unicode.Is(unicode.Ps, r):
+		return '['
+	case unicode.Is(unicode.Pe, r):
+		return ']'
+	case '─' <= r && r <= '╿': // the lines of a drawn table
+		return '|'
+	case r == '、', r == '،':
+		return ','
+	case r == '。':
+		return '.'
+	case r == '\u0085', r == '\u2028', r == '\u2029':
+		return '\n'
+	case unicode.IsSpace(r), r == '\x1a': // DOS ends a file with Ctrl-Z
+		return ' '
+	case unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Me): // invisible, or the frame of a keycap
+		return -1
+	}
+	return r
+}
+
+// plainDigit relies on Unicode keeping each script's digits together, in order.
+func plainDigit(r rune) rune {
+	zero := r
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + (r-zero)%10
+}
