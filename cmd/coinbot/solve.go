@@ -86,12 +86,12 @@ func writeJSON(out io.Writer, row engine.Row) error {
 		moves = append(moves, strconv.Quote(end.String()))
 	}
 	w := bufio.NewWriterSize(out, 64<<10)
-	w.WriteString(`{"coins":[`)
+	before := `{"coins":[`
 	for i := range row.Len() {
-		if i > 0 {
-			w.WriteByte(',')
+		if _, err := w.Write(strconv.AppendInt(append(w.AvailableBuffer(), before...), row.At(i), 10)); err != nil {
+			return err
 		}
-		w.Write(strconv.AppendInt(w.AvailableBuffer(), row.At(i), 10))
+		before = ","
 	}
 	fmt.Fprintf(w, `],"verdict":"%s","first":%d,"second":%d,"margin":%d,"best_moves":[%s],"line":"%s"}`+"\n",
 		s.Verdict(), s.Totals.First, s.Totals.Second, s.Totals.Margin(), strings.Join(moves, ","), s.Line)
