@@ -100,7 +100,7 @@ log: {level: DEBUG, format: json}
 		"empty keys and documents":  {machine{yaml: "---\ndiscord:\nstore:\nteachers: []\n---\n# the end\n"}, func(*Config) {}},
 		"a list in the environment": {machine{env: strs{"COINBOT_TEACHERS": "a, b c"}}, func(c *Config) { c.Teachers = []string{"a", "b", "c"} }},
 		"secrets from files, as shells save them": {machine{
-			yaml:  "\ufeffdiscord:\r\n  token: old\r\n",
+			yaml:  "\ufeffdiscord:\r\n\u00a0\u00a0token:\u00a0old\r\n",
 			files: strs{"unix": "new\n", "powershell": "\xff\xfex\x00y\x00\r\x00\n\x00"},
 			env:   strs{"COINBOT_DISCORD_TOKEN_FILE": "unix", "COINBOT_SLACK_BOT_TOKEN_FILE": "powershell"},
 		}, func(c *Config) { c.Discord.Token, c.Slack.BotToken = "new", "xy" }},

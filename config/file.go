@@ -61,6 +61,7 @@ func readFile(path string, settings []setting) (map[string]any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the settings in %s: %w", path, err)
 	}
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as in lines copied from a web page
 	f := settingsFile{path: path, values: map[string]any{}}
 	for _, s := range settings {
 		f.known = append(f.known, s.key)

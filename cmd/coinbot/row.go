@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -60,6 +61,8 @@ func withInput[T any](cmd *cobra.Command, args []string, use func(io.Reader) (T,
 	switch {
 	case len(args) > 0 && path != "":
 		return result, errors.New("give the row either as arguments or with --file, not both")
+	case len(args) == 1 && namesFile(args[0]):
+		return result, fmt.Errorf("%s is a file; to read the row in it, use --file %[1]s", args[0])
 	case len(args) > 0 && !slices.Equal(args, []string{"-"}):
 		return use(strings.NewReader(strings.Join(args, " ")))
 	case path != "" && path != "-":
@@ -77,6 +80,11 @@ func withInput[T any](cmd *cobra.Command, args []string, use func(io.Reader) (T,
 		return use(p)
 	}
 	return use(in)
+}
+
+func namesFile(arg string) bool {
+	_, err := os.Stat(arg)
+	return err == nil && strings.ContainsFunc(arg, unicode.IsLetter)
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
