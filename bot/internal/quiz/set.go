@@ -21,6 +21,7 @@ import (
 const (
 	MaxSetCoins = 20
 	maxPrompt   = 200
+	maxHeadings = 5
 )
 
 // A Set is a teacher's own questions. It is stored as JSON.
@@ -36,24 +37,20 @@ type Set struct {
 // kind, then optionally a prompt. It returns warnings too. They and the error
 // are sentences that name the line.
 func ReadSet(rng *rand.Rand, text string) (questions []Question, warnings []string, err error) {
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		line = listMark.ReplaceAllString(strings.Trim(line, separators), "")
-		if line == "" || line[0] == '#' {
-			continue
-		}
-		if len(questions) == 0 && !startsWithRow.MatchString(line) && !holdsRow.MatchString(line) {
-			warnings = append(warnings, fmt.Sprintf("Line %d has no row, so I took it for a heading.", i+1))
+	for number, line := range setLines(text) {
+		if len(questions) == 0 && len(warnings) < maxHeadings && !startsWithRow.MatchString(line) && !holdsRow.MatchString(line) {
+			warnings = append(warnings, fmt.Sprintf("Line %d has no row, so I took it for a heading.", number))
 			continue
 		}
 		if len(questions) == MaxQuestions {
-			return nil, nil, advice.Errorf("Line %d: a set holds at most %d questions. Split it in two.", i+1, MaxQuestions)
+			return nil, nil, advice.Errorf("Line %d: a set holds at most %d questions. Split it in two.", number, MaxQuestions)
 		}
 		q, err := readQuestion(rng, line)
 		if err != nil {
-			return nil, nil, advice.Errorf("Line %d: %v", i+1, err)
+			return nil, nil, advice.Errorf("Line %d: %v", number, err)
 		}
 		if why := q.dullness(); why != "" {
-			warnings = append(warnings, fmt.Sprintf("Line %d teaches little: %s.", i+1, why))
+			warnings = append(warnings, fmt.Sprintf("Line %d teaches little: %s.", number, why))
 		}
 		questions = append(questions, q)
 	}
@@ -63,11 +60,7 @@ func ReadSet(rng *rand.Rand, text string) (questions []Question, warnings []stri
 	return questions, warnings, nil
 }
 
-// separators may stand between the parts of a line, typed or saved by a spreadsheet.
-const separators = " \t|;,\u00a0"
-
 var (
-	listMark      = regexp.MustCompile(`^(?:[-*•]|[Qq]?\d\d?[.):])\s+`)
 	startsWithRow = regexp.MustCompile(`^["'\[({]*[-+−]?\d+([^\pL.]|$)`)
 	holdsRow      = regexp.MustCompile(`\d[\s,]+-?\d+[\s,]+-?\d`)
 	// A row ends at the first word, or sooner if it fills a cell of its own.

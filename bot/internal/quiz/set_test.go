@@ -42,8 +42,12 @@ func TestReadSet(t *testing.T) {
 		"-5 10 −25 10 | move":                         "-5 10 -25 10/move/",
 		"1. 5 10 25 10 | move\n2) 3 2 10 4":           "5 10 25 10/move/\n3 2 10 4/total/",
 		"- 5 10 25 10\n* 3 2 10 4\n• 3 2 10 5":        "5 10 25 10/total/\n3 2 10 4/total/\n3 2 10 5/total/",
-		"Q1: 5 10 25 10 | move":                       "5 10 25 10/move/",
-		"Week 3\r\nrow,kind\r\n\r\n# easy\r\n5 10 25 10,,\r3 2 10 4\r\n,,\r\n": "5 10 25 10/total/\n3 2 10 4/total/",
+		"Prompt;Done;Coins;Type\n\"Two\nlines\";yes;5, 10, 25, 10;Move\nmove fast;;3 2 10 4;": "5 10 25 10/move/Two lines\n3 2 10 4/total/move fast",
+		"| Row | Kind |\n|---|---|\n| 5 10 25 10 | move |":                                    "5 10 25 10/move/",
+		"row,kind\n5,10,25,10,move":                                                           "5 10 25 10/move/",
+		"```\n5\u00a010 25 10 |\u00a0move\n```":                                               "5 10 25 10/move/",
+		"Q1: 5 10 25 10 | move":                                                               "5 10 25 10/move/",
+		"Week 3\r\nrow,kind\r\n\r\n# easy\r\n5 10 25 10,,\r3 2 10 4\r\n,,\r\n":                "5 10 25 10/total/\n3 2 10 4/total/",
 	} {
 		if got, _, err := read(text); got != want || err != nil {
 			t.Errorf("%q is read as %q, %v", text, got, err)
@@ -55,6 +59,7 @@ func TestReadSetNamesTheLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"5 1O 25":                              `"1O"`,
 		"5 10.5 25":                            "10.5",
+		"#N/A,10,25,10":                        "#N/A",
 		"7":                                    "at least 2 coins",
 		"Who wins?":                            "row comes first",
 		"1 2 3 | parity":                       "even row",
