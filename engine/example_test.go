@@ -16,7 +16,7 @@ func Example() {
 	}
 	s := engine.Solve(row)
 	fmt.Println(s.Verdict(), s.Totals, s.Line)
-	fmt.Println("best first moves:", s.BestMoves)
+	fmt.Printf("best first moves: %v\n", s.BestMoves)
 	fmt.Println("taking left gets:", s.Opening[engine.Left].First)
 	// Output:
 	// PLAYER 1 WINS {64 43} RLLLLL

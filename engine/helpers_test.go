@@ -65,7 +65,7 @@ func everyRow(most int, values ...int64) iter.Seq[[]int64] {
 		var extend func(coins []int64) bool
 		extend = func(coins []int64) bool {
 			for _, v := range values {
-				if longer := append(coins, v); !yield(longer) || len(longer) < most && !extend(longer) {
+				if longer := slices.Concat(coins, []int64{v}); !yield(longer) || len(longer) < most && !extend(longer) {
 					return false
 				}
 			}

@@ -3,12 +3,15 @@ package engine_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
+
+	"pgregory.net/rapid"
 
 	"github.com/coinbot/coinbot/engine"
 )
@@ -57,6 +60,22 @@ func mentions(err error, part string) bool {
 		return err == nil && part == ""
 	}
 	return strings.Contains(err.Error(), part)
+}
+
+func TestPrintedRowsReadBack(t *testing.T) {
+	// Coins of three digits are the ones that could pass for thousands.
+	coins := rapid.SliceOfN(rapid.OneOf(rapid.Int64Range(-9, 9), rapid.Int64Range(100, 999), rapid.Int64Range(-engine.MaxCoin, engine.MaxCoin)), 1, 8)
+	for _, separator := range []string{" ", ",", ", ", ";", "\t", "\n", ",\n", " | "} {
+		for _, form := range []string{"%s", "[%s]", "coins\n%s\n", "int a[] = {%s};"} {
+			t.Run(fmt.Sprintf(form, separator), rapid.MakeCheck(func(t *rapid.T) {
+				row := newRow(t, coins.Draw(t, "coins")...).String()
+				text := fmt.Sprintf(form, strings.ReplaceAll(row, " ", separator))
+				if got, err := engine.ReadRow(text, 8); err != nil || got.Row.String() != row {
+					t.Fatalf("%q reads as [%v], %v", text, got.Row, err)
+				}
+			}))
+		}
+	}
 }
 
 func TestReadRowLimits(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 type literal struct{ before, items, after string }
 
 var (
-	// size is a number in a type, as in arr[4], [4]int or array<int, 4>.
-	size = regexp.MustCompile(`[\pL\d_]\[\d*\]|\[\d*\]\pL|<[^<>]*>|\[\w+; *\d+\]`)
+	// size is a number in a type, as in arr[4], [4]int, array<int, 4> or [i64; 4].
+	size = regexp.MustCompile(`[\pL\d_]\[\d*\]|\[\d*\]\pL|<[^<>]*>|(?:\[\pL|!\[)\w*; *\d+\]`)
 	// assignment is a name with its value, as in N = 4 or dtype=np.int64.
 	assignment = regexp.MustCompile(`(\pL\w*)["']?\s*(?:[=:]\s*(?:(-?\d[\w.]*)|"[^"]*")|=\s*\pL[\w.]*)`)
 	// caption is a numbered label, as in "Example 1:".
@@ -50,10 +50,12 @@ func findLiteral(text string) (l literal, found bool, err error) {
 	// Without a list, as in "Week (3)", brackets hold the row only if nothing else could.
 	found = lists == 1 || open < 0 && singles <= 1 && seen && countNumbers(l.before)+countNumbers(l.after) == 0
 	if singles == 1 && !found {
-		found = !hasDigit(withoutLabels(head(l.before) + " " + tail(l.after)))
+		found = !hasDigit(withoutLabels(head(l.before) + " " + tail(l.after))) || l.isComputed()
 	}
 	return l, found, nil
 }
+
+func (l literal) isComputed() bool { return computed.MatchString(tail(l.before) + "§" + head(l.after)) }
 
 // isSize reports whether the brackets from open to end are part of a type.
 func isSize(text string, open, end int) bool {
@@ -83,7 +85,7 @@ func (r *reader) readLiteral(l literal) ([]int64, error) {
 	if err := refuseOption(l.after, "after"); err != nil {
 		return nil, err
 	}
-	if computed.MatchString(l.before + "§" + l.after) {
+	if l.isComputed() {
 		return nil, problem("That is code which makes a row, and I don't run code. Write out every coin.")
 	}
 	for _, m := range assignment.FindAllStringSubmatch(caption.ReplaceAllString(l.before+" ] "+l.after, " "), -1) {

@@ -9,7 +9,7 @@ import (
 )
 
 // A problem is an error that is worded for the person who pasted the text.
-type problem string //nolint:errname // it is never matched, only shown
+type problem string
 
 func (p problem) Error() string { return string(p) }
 

@@ -201,7 +201,7 @@ func trimBlank(cells []string) []string {
 
 // guessDelimiter returns "" if cells are separated by spaces.
 func guessDelimiter(header, text string) string {
-	for _, d := range strings.Split(delimiters, "") {
+	for d := range strings.SplitSeq(delimiters, "") {
 		if !strings.Contains(text, d) {
 			continue
 		}
