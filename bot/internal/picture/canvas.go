@@ -32,6 +32,7 @@ const (
 var (
 	night  = color.RGBA{0x17, 0x1d, 0x2e, 0xff} // the card
 	slate  = color.RGBA{0x26, 0x2f, 0x48, 0xff} // panels on it
+	steel  = color.RGBA{0x3c, 0x47, 0x68, 0xff} // its edge, which a dark theme would hide
 	mist   = color.RGBA{0xa9, 0xb4, 0xcc, 0xff} // secondary text
 	silver = color.RGBA{0xd5, 0xdb, 0xe8, 0xff}
 	white  = color.RGBA{0xff, 0xff, 0xff, 0xff}
@@ -72,7 +73,9 @@ func newCanvas(t *typesetter, height float64) *canvas {
 	img := image.NewRGBA(image.Rect(0, 0, pixels(cardWidth), pixels(height)))
 	c := &canvas{typesetter: t, image: img, shapes: gg.NewContextForRGBA(img)}
 	c.shapes.Scale(pixelsPerPoint, pixelsPerPoint)
-	c.rect(box{0, 0, cardWidth, height}, night)
+	card := box{0, 0, cardWidth, height}
+	c.rect(card, steel)
+	c.rect(card.inset(1), night)
 	return c
 }
 
@@ -102,9 +105,8 @@ func (c *canvas) pill(b box, colour color.RGBA) { c.rounded(b, b.h/2, colour) }
 type direction float64
 
 const (
-	up        direction = 0
-	down      direction = math.Pi
-	leftwards direction = -math.Pi / 2
+	up   direction = 0
+	down direction = math.Pi
 )
 
 // triangle draws an arrowhead centred on (x, y).

@@ -11,9 +11,11 @@ const (
 	maxColumns = 8
 	maxLines   = 7
 	maxSlots   = 40
+	// fewSlots is for a row that cannot be shown whole, where more would be clutter.
+	fewSlots = 24
 
 	slotGap       = 6.0
-	captionHeight = 36.0
+	captionHeight = 42.0
 )
 
 var (
@@ -53,16 +55,20 @@ func (g grid) face(i int) box {
 	return face
 }
 
-func (g grid) bottom() float64 { return g.face(len(g.slots)-1).bottom() + captionHeight + 6 }
+func (g grid) bottom() float64 { return g.face(len(g.slots)-1).bottom() + captionHeight }
 
 // layOutCoins arranges as many coins as stay legible, from height top down.
 // Values are never rounded, since a move may turn on the last digit: a long one
 // stretches the coins, and fewer are shown.
 func layOutCoins(t *typesetter, now engine.Position, played engine.Line, top float64) grid {
-	slots := pickSlots(now, played, maxSlots)
+	limit := maxSlots
+	if now.Row().Len() > maxSlots {
+		limit = fewSlots
+	}
+	slots := pickSlots(now, played, limit)
 	columns := columnsFor(t, slots)
 	if len(slots) > columns*maxLines {
-		slots = pickSlots(now, played, columns*maxLines)
+		slots = pickSlots(now, played, min(columns*maxLines, fewSlots))
 		columns = min(columns, columnsFor(t, slots))
 	}
 	lines := (len(slots) + columns - 1) / columns
@@ -76,7 +82,8 @@ func layOutCoins(t *typesetter, now engine.Position, played engine.Line, top flo
 	if value.size < smallestValue.size {
 		height, width, value = min(height, 32), pitch-slotGap, smallestValue
 	}
-	first := box{leftEdge + (pitch-slotGap-width)/2, top, width, height}
+	pitch = min(pitch, width+padding) // a few coins stay together, in the middle
+	first := box{(cardWidth - width - pitch*float64(columns-1)) / 2, top, width, height}
 	return grid{slots: slots, columns: columns, first: first, pitch: pitch, valueStyle: value}
 }
 
@@ -87,7 +94,7 @@ func columnsFor(t *typesetter, slots []slot) int {
 	const rim = 6.5
 	widest := t.width(smallestValue, values(slots)...) + 2*rim + slotGap
 	for _, s := range slots {
-		widest = max(widest, t.width(detailStyle, s.detail)+3)
+		widest = max(widest, t.width(detailStyle, s.detail)+4)
 	}
 	return min(int((contentWidth+slotGap)/widest), maxColumns)
 }
@@ -115,7 +122,7 @@ func pickSlots(now engine.Position, played engine.Line, limit int) []slot {
 		switch {
 		case s.length > 1:
 			slots[i] = slot{state: hidden, value: "···", caption: exact(int64(s.length)), detail: "more"}
-		case s.start == left && s.start == right:
+		case s.start == left && left == right:
 			slots[i].state, slots[i].caption = open, "last"
 		case s.start == left:
 			slots[i].state, slots[i].caption = open, "left"

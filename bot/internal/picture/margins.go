@@ -54,7 +54,7 @@ func layOutChart(t *typesetter, review []engine.Judgement) chart {
 		margins = append(margins, j.After.Margin())
 	}
 	ch := chart{margins: margins, lowest: min(slices.Min(margins), 0), highest: max(slices.Max(margins), 0)}
-	x := leftEdge + math.Ceil(t.width(axisStyle, axisLabel(ch.lowest), axisLabel(ch.highest))) + 6
+	x := leftEdge + math.Ceil(t.width(axisStyle, signed(ch.lowest), signed(ch.highest))) + 6
 	ch.plot = box{x, titleHeight, rightEdge - x, 190}
 	return ch
 }
@@ -120,7 +120,7 @@ func (c *canvas) chartAxes(ch chart) {
 	for _, margin := range []int64{0, ch.highest, ch.lowest, ch.margins[0], ch.margins[len(ch.margins)-1]} {
 		y := ch.y(margin)
 		if !slices.ContainsFunc(labelled, func(other float64) bool { return math.Abs(y-other) < axisStyle.size }) {
-			c.text(axisLabel(margin), ch.plot.x-6, y, axisStyle)
+			c.text(signed(margin), ch.plot.x-6, y, axisStyle)
 			labelled = append(labelled, y)
 		}
 	}
@@ -130,21 +130,9 @@ func (c *canvas) chartAxes(ch chart) {
 	step := tickStep(moves)
 	for move := step; move <= moves; move += step {
 		c.rect(box{ch.x(move) - 0.5, ch.plot.bottom(), 1, 4}, mist)
-		c.text(exact(int64(move)), ch.x(move), ch.plot.bottom()+13, tick)
+		c.text(exact(int64(move)), min(ch.x(move), rightEdge-8), ch.plot.bottom()+13, tick)
 	}
 	c.text("move", ch.plot.centreX(), ch.plot.bottom()+28, tick)
-}
-
-// axisLabel writes a margin with its sign, and says so if it is rounded.
-func axisLabel(margin int64) string {
-	sign := ""
-	if margin > 0 {
-		sign = "+"
-	}
-	if -100_000 < margin && margin < 100_000 {
-		return sign + exact(margin)
-	}
-	return "≈ " + sign + rough(margin)
 }
 
 // tickStep returns the least of 1, 2, 5, 10, 20... that gives at most 8 ticks.

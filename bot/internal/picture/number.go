@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -16,23 +17,23 @@ func exact(n int64) string {
 	return withMinus(humanize.Comma(n))
 }
 
-// roundingKey explains the numbers that rough writes.
-const roundingKey = "Rounded: k thousand, M million, B billion, T trillion, Q 1000 T"
-
-// rough writes n in at most three digits, as in 999, 1.2k and −35M.
-func rough(n int64) string {
-	if -1000 < n && n < 1000 {
+// inUnits writes n as the nearest whole number of units.
+func inUnits(n, unit int64) string {
+	if unit == 1 {
 		return exact(n)
 	}
-	value, units := float64(n)/1000, "kMBTQ"
-	for math.Abs(value) >= 999.5 && len(units) > 1 {
-		value, units = value/1000, units[1:]
+	return exact(int64(math.Round(float64(n) / float64(unit))))
+}
+
+// signed writes n with its sign, and past seven digits as in ≈ +1.2e16.
+func signed(n int64) string {
+	switch {
+	case n <= -1e7 || n >= 1e7:
+		return "≈ " + withMinus(strings.NewReplacer("e+0", "e", "e+", "e").Replace(fmt.Sprintf("%+.1e", float64(n))))
+	case n > 0:
+		return "+" + exact(n)
 	}
-	decimals := 0
-	if math.Abs(value) < 9.95 {
-		decimals = 1
-	}
-	return withMinus(strconv.FormatFloat(value, 'f', decimals, 64)) + units[:1]
+	return exact(n)
 }
 
 func withMinus(number string) string { return strings.Replace(number, "-", "−", 1) }
