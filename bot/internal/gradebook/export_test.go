@@ -54,6 +54,10 @@ Ben Okafor,Ben@example.edu,-,-
 Name,ID number,hw1,hw2
 Ana,01,7.5,0
 `, []string{`"ID number" to "useridnumber"`, `left out "Ben"`}},
+		"Moodle, with ids that look like formulas": {Moodle, marked(t, "Name,Email\n=Ana,ana@x\nBen,+ben@x"), `
+Name,Email address,hw1,hw2
+'=Ana,ana@x,7.5,0
+`, []string{"useremail", `left out "Ben"`}},
 		"Moodle, above its limit": {Moodle, []Entry{{Student{Name: "Ana", Login: "ana"}, []Mark{Score(100.5), {}}}}, `
 Name,Username,hw1,hw2
 Ana,ana,100.5,-
@@ -72,6 +76,18 @@ Ana,ana,100.5,-
 				t.Errorf("notes = %q, want ones with %q", notes, tc.notes)
 			}
 		})
+	}
+}
+
+func TestCanvasIdentitySurvivesExport(t *testing.T) {
+	for _, export := range []string{canvasExport, canvasInEurope} {
+		file, _, err := Export(Canvas, homework, marked(t, export))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(mustRead(t, export).Students, mustRead(t, string(file)).Students); diff != "" {
+			t.Errorf("(-uploaded +exported):\n%s", diff)
+		}
 	}
 }
 
@@ -118,12 +134,15 @@ func BenchmarkExport(b *testing.B) {
 		entries = append(entries, Entry{s, marks})
 	}
 	for _, format := range []Format{Plain, Canvas, Moodle} {
-		b.Run(string(format), func(b *testing.B) {
-			for b.Loop() {
-				if _, _, err := Export(format, assignments, entries); err != nil {
-					b.Fatal(err)
+		for _, students := range []int{MaxStudents / 10, MaxStudents} {
+			b.Run(fmt.Sprint(format, "/", students), func(b *testing.B) {
+				for b.Loop() {
+					if _, _, err := Export(format, assignments, entries[:students]); err != nil {
+						b.Fatal(err)
+					}
 				}
-			}
-		})
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N*students), "ns/student")
+			})
+		}
 	}
 }

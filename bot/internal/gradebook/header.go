@@ -49,11 +49,16 @@ var headings = map[field]string{
 		nombredeusuario usuario gebruikersnaam логин 用户名`,
 	email: `emailaddress email studentemail mail emailadresse adressedecourriel courriel adresseemail
 		adressemail direcciondecorreo correoelectronico correo enderecodeemail indirizzoemail
-		emailadres epostadress epost sahkoposti адресэлектроннойпочты 邮箱 电子邮件 メールアドレス 이메일`,
+		emailadres epostadress epost sahkoposti адресэлектронноипочты 邮箱 电子邮件 メールアドレス 이메일`,
 	section: `section sections`,
 }
 
-func foldHeading(cell string) string { return strings.Join(words(cell), "") }
+func foldHeading(cell string) string {
+	if cell == "" || len(cell) > maxCellLength {
+		return ""
+	}
+	return strings.Join(words(cell), "")
+}
 
 // A header is the row of headings, and what it says about the file.
 type header struct {
@@ -145,7 +150,9 @@ func (h *header) identifySource(below []record) {
 	}
 }
 
-func isPointsRow(r record) bool { return strings.EqualFold(r.cells[0], pointsPossible) }
+func isPointsRow(r record) bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.EqualFold(cell, pointsPossible) })
+}
 
 // describe names the file's columns for the given fields.
 func (h header) describe(fields []field) string {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/coinbot/coinbot/bot/internal/sheet"
 )
 
 // moodleMaximum is the highest mark that a Moodle site imports by default.
@@ -25,14 +27,15 @@ var moodleIDs = []moodleID{
 }
 
 // split separates the entries that have such an id to themselves from the
-// names of the rest, any one of whom would abort the import or get another's marks.
+// names of the rest, any one of whom would abort the import or get another's
+// marks. An id that looks like a formula is no use: the file cannot hold it.
 func (id moodleID) split(entries []Entry) (known []Entry, unknown []string) {
 	holders := map[string]int{}
 	for _, e := range entries {
 		holders[strings.ToLower(id.of(e.Student))]++
 	}
 	for _, e := range entries {
-		if value := strings.ToLower(id.of(e.Student)); value != "" && holders[value] == 1 {
+		if value := strings.ToLower(id.of(e.Student)); value != "" && holders[value] == 1 && sheet.Keeps(value) {
 			known = append(known, e)
 		} else {
 			unknown = append(unknown, quoted(e.Name))
@@ -69,7 +72,7 @@ func moodleRows(assignments []Assignment, entries []Entry) (rows [][]string, not
 		fmt.Sprintf("In Moodle, open Grades, choose Import and upload this file unopened. Map from %q to %q, and map each assignment to a grade item with the same maximum: a new item is out of 100.", id.heading, id.mapTo),
 	}
 	if len(unknown) > 0 {
-		notes = append(notes, fmt.Sprintf("I left out %s: they have no %q of their own, and one unknown user stops Moodle's whole import.", listed(unknown), id.heading))
+		notes = append(notes, fmt.Sprintf("I left out %s: they have no usable %q of their own, and one unknown user stops Moodle's whole import.", listed(unknown), id.heading))
 	}
 	if anyMark(known, func(m Mark) bool { return m.kind == excused }) {
 		notes = append(notes, `Moodle cannot import "excused", so those marks are "-" (no grade). Tick "Excluded" on them afterwards.`)

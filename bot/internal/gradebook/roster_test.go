@@ -18,6 +18,15 @@ const canvasExport = `Student,ID,SIS User ID,SIS Login ID,Integration ID,Section
 "Student, Test",4999,,0123456789abcdef0123456789abcdef01234567,,CS101 A,,
 `
 
+// Canvas writes semicolons and decimal commas for some locales, adds "Root
+// Account" in a consortium, and translates its test student's name.
+const canvasInEurope = "\uFEFF" + `Student;ID;SIS User ID;SIS Login ID;Root Account;Section;Notes;Aufsatz (881)
+    Points Possible;;;;;;;20,00
+Müller, Jörg;52;0042;jmueller;uni.example.edu;Übung 1;"sits; in front";17,50
+"O'Neil, Siobhán ""Shiv""";53;0043;s.oneil@example.edu;uni.example.edu;Übung 2;;EX
+Testteilnehmer;99;;89abcdef0123456789abcdef0123456789abcdef;;Übung 1;;
+`
+
 const moodleExport = `"First name","Last name","ID number",Institution,Department,"Email address","Course total (Real)"
 Zoë,Núñez,00731,,,zoe@example.edu,-
 Ben,Okafor,,,,Ben@example.edu,71.00
@@ -44,6 +53,23 @@ func TestReadRoster(t *testing.T) {
 			},
 			Source: Canvas,
 			Notes:  []string{"I left out Canvas's Test Student."},
+		}},
+		"Canvas in Europe": {canvasInEurope, Roster{
+			Students: []Student{
+				{Key: "canvas:52", Name: "Müller, Jörg", CanvasID: "52", Number: "0042", Login: "jmueller", Section: "Übung 1"},
+				{Key: "canvas:53", Name: `O'Neil, Siobhán "Shiv"`, CanvasID: "53", Number: "0043", Login: "s.oneil@example.edu", Section: "Übung 2"},
+			},
+			Source: Canvas,
+			Notes:  []string{"I left out Canvas's Test Student."},
+		}},
+		"Canvas with its columns moved": {"Section,ID,Student,hw1\n,,    Points Possible,10\nA,4115,Ben,7\n", Roster{
+			Students: []Student{{Key: "canvas:4115", Name: "Ben", CanvasID: "4115", Section: "A"}},
+			Source:   Canvas,
+		}},
+		"Moodle's list of participants": {"\uFEFF\"First name\",Surname,\"Email address\",Groups\nBen,Okafor,ben@example.edu,\"Lab 1, Lab 2\"\n", Roster{
+			Students: []Student{{Key: "email:ben@example.edu", Name: "Ben Okafor", Email: "ben@example.edu"}},
+			Source:   Plain,
+			Notes:    []string{`I took names from "First name" and "Surname", and ids from "Email address".`},
 		}},
 		"Canvas with split names and no SIS columns": {"LastName,FirstName,ID,Section\nPoints Possible,,,\nOkafor,Ben,4115,A\n", Roster{
 			Students: []Student{{Key: "canvas:4115", Name: "Okafor, Ben", CanvasID: "4115", Section: "A"}},
@@ -198,7 +224,7 @@ func TestMatches(t *testing.T) {
 }
 
 func FuzzReadRoster(f *testing.F) {
-	for _, seed := range []string{canvasExport, moodleExport, inUTF16("Nom\tID\nA\t1"), "sep=;\nName;ID\n\"A;=\"\"1\"\"\n"} {
+	for _, seed := range []string{canvasExport, canvasInEurope, moodleExport, inUTF16("Nom\tID\nA\t1"), "sep=;\nName;ID\n\"A;=\"\"1\"\"\n"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -34,6 +34,9 @@ func CSV(rows [][]string) []byte {
 	return file.Bytes()
 }
 
+// Keeps reports whether [CSV] writes cell unchanged.
+func Keeps(cell string) bool { return defuse(cell) == cell }
+
 // defuse marks as text whatever could start a formula. Where Excel's separator
 // is the semicolon it splits a cell there, or at a tab or line break, whatever
 // our quoting, so each of those may begin a cell too.

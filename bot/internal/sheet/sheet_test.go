@@ -1,6 +1,12 @@
 package sheet
 
-import "testing"
+import (
+	"bytes"
+	"encoding/csv"
+	"strconv"
+	"strings"
+	"testing"
+)
 
 func TestCSV(t *testing.T) {
 	got := string(CSV([][]string{{"Name", "Mark"}, {`Núñez, "Zoë"`, "=1+1"}, {"", "-5"}}))
@@ -33,8 +39,34 @@ func TestFormulasAreDefused(t *testing.T) {
 
 func TestValuesAreUntouched(t *testing.T) {
 	for _, cell := range []string{"", "-", "-5", "+5", "-2.5", "007", "Jean-Luc", "ana@example.edu", "5 -3 2", "a; b"} {
-		if got := defuse(cell); got != cell {
-			t.Errorf("defuse(%q) = %q", cell, got)
+		if !Keeps(cell) {
+			t.Errorf("%q becomes %q", cell, defuse(cell))
 		}
 	}
+}
+
+// FuzzCSV opens the file as spreadsheets with each usual separator would.
+func FuzzCSV(f *testing.F) {
+	for _, seed := range []string{"=A1", "-5", `a";"=A1`, "a\n+1+1", "a\t @b"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		file := CSV([][]string{{"Name", text}})
+		for _, separator := range ",;\t" {
+			r := csv.NewReader(bytes.NewReader(file))
+			r.Comma, r.LazyQuotes, r.FieldsPerRecord = separator, true, -1
+			rows, err := r.ReadAll()
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, row := range rows {
+				for _, cell := range row {
+					cell = strings.TrimSpace(cell)
+					if _, err := strconv.ParseFloat(cell, 64); err != nil && len(cell) > 1 && strings.ContainsAny(cell[:1], "=+-@") {
+						t.Errorf("split at %q, the file %q has the formula %q", separator, file, cell)
+					}
+				}
+			}
+		}
+	})
 }
