@@ -2,6 +2,7 @@ package discord
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -24,22 +25,23 @@ type exchange struct {
 	*Adapter
 	in  *interaction
 	req bot.Request
-	// inline, in HTTP mode, takes a callback to send as the HTTP response. It
-	// is closed once the callback has gone, either way.
-	inline chan<- callback
+	// inline, in HTTP mode, has room for one callback to send as the HTTP
+	// response, or for nil to say that the callback went by its own route.
+	inline    chan<- *callback
+	postponed bool
 }
 
 // accept starts answering in, and reports whether it did.
-func (a *Adapter) accept(in *interaction, inline chan<- callback) bool {
+func (a *Adapter) accept(in *interaction, inline chan<- *callback) bool {
 	req, ok := in.request(a.rest)
 	if !ok {
 		return false
 	}
 	x := &exchange{Adapter: a, in: in, req: req, inline: inline}
 	return a.requests.Go(req.ID, func(ctx context.Context, handle bot.Handler) {
-		defer x.release()
+		defer x.respondInline(nil)
 		if err := x.answer(ctx, handle); err != nil {
-			a.log.Warn("could not reply", "error", err)
+			a.log.Warn("could not reply", "error", errors.Join(err, x.apologise(ctx, err)))
 		}
 	})
 }
@@ -84,7 +86,7 @@ func (x *exchange) answerInTime(ctx context.Context, reply bot.Reply, drafts []m
 			return x.callBack(ctx, c, m.uploads...)
 		}
 		if x.inline != nil {
-			x.inline <- c
+			x.respondInline(&c)
 			return nil
 		}
 		return x.callBack(ctx, c)
@@ -98,16 +100,31 @@ func (x *exchange) answerLate(ctx context.Context, reply bot.Reply, drafts []mes
 	}
 	if typed {
 		// Until the private placeholder is filled, a follow-up would only fill it.
-		done := render(bot.Message{Body: []bot.Span{{Text: "Done. The answer follows."}}}, x.slash, nil)
-		if err := x.editOriginal(ctx, done); err != nil {
+		if err := x.editOriginal(ctx, x.notice("Done. The answer follows.")); err != nil {
 			x.log.Warn("could not complete a placeholder", "error", err)
 		}
 	}
 	return x.sendBest(ctx, drafts, func(ctx context.Context, m message) error {
-		m.Flags = flags(reply.Audience)
-		_, err := x.rest.byToken.send(ctx, http.MethodPost, discordgo.EndpointFollowupMessage(x.in.AppID, x.in.Token), m, m.uploads...)
-		return err
+		return x.followUp(ctx, m, reply.Audience)
 	})
+}
+
+// apologise tells the sender if Discord would not show the reply, as a server's
+// AutoMod rules can cause. They would otherwise take the command to have failed.
+func (x *exchange) apologise(ctx context.Context, cause error) error {
+	if status, _ := refusal(cause); status != http.StatusBadRequest && status != http.StatusForbidden {
+		return nil
+	}
+	m := x.notice("That went through, but Discord would not show my reply here.")
+	if x.postponed {
+		return x.followUp(ctx, m, bot.Private)
+	}
+	m.Flags = flags(bot.Private)
+	return x.callBack(ctx, callback{discordgo.InteractionResponseChannelMessageWithSource, &m})
+}
+
+func (x *exchange) notice(text string) message {
+	return render(bot.Message{Body: []bot.Span{{Text: text}}}, x.slash, nil)
 }
 
 // drafts renders m in full, and then with ever less that could be refused.
@@ -134,8 +151,8 @@ func (x *exchange) sendBest(ctx context.Context, drafts []message, send func(con
 	last := len(drafts) - 1
 	for _, m := range drafts[:last] {
 		err := send(ctx, m)
-		if err == nil {
-			return nil
+		if status, _ := refusal(err); err == nil || status == http.StatusNotFound || status == http.StatusUnauthorized {
+			return err // a void token stays void, and Discord counts such calls against the bot
 		}
 		x.log.Warn("could not send an attachment", "error", err)
 	}
@@ -146,7 +163,8 @@ func (x *exchange) sendBest(ctx context.Context, drafts []message, send func(con
 // pressed message is the one to edit, or else with a placeholder. It is never
 // sent inline, since the next call must not overtake it.
 func (x *exchange) postpone(ctx context.Context, silently bool, audience bot.Audience) error {
-	defer x.release()
+	defer x.respondInline(nil)
+	x.postponed = true
 	if silently {
 		return x.callBack(ctx, callback{Type: discordgo.InteractionResponseDeferredMessageUpdate})
 	}
@@ -167,11 +185,18 @@ func (x *exchange) editOriginal(ctx context.Context, m message) error {
 	return err
 }
 
-// release lets the HTTP request that brought the interaction end.
-func (x *exchange) release() {
-	if x.inline != nil {
-		close(x.inline)
-		x.inline = nil
+func (x *exchange) followUp(ctx context.Context, m message, audience bot.Audience) error {
+	m.Flags = flags(audience)
+	_, err := x.rest.byToken.send(ctx, http.MethodPost, discordgo.EndpointFollowupMessage(x.in.AppID, x.in.Token), m, m.uploads...)
+	return err
+}
+
+// respondInline ends the HTTP request that brought the interaction, if there is
+// one. Only the first call counts.
+func (x *exchange) respondInline(c *callback) {
+	select {
+	case x.inline <- c:
+	default:
 	}
 }
 

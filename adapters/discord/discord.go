@@ -37,6 +37,8 @@ type Options struct {
 	OnReconnect func()       // called before each attempt to replace a connection
 }
 
+func (o Options) token() string { return strings.TrimPrefix(strings.TrimSpace(o.Token), "Bot ") }
+
 // An Adapter is the bot's presence on Discord. It is a [bot.Publisher], whether
 // or not it is running, and is safe for concurrent use.
 type Adapter struct {
@@ -62,7 +64,7 @@ type timing struct {
 
 // New checks opts and returns an adapter. It makes no call to Discord.
 func New(opts Options) (*Adapter, error) {
-	token := strings.TrimPrefix(strings.TrimSpace(opts.Token), "Bot ")
+	token := opts.token()
 	if token == "" {
 		return nil, errors.New("discord: no token: " + tokenFix)
 	}

@@ -41,14 +41,13 @@ func (a *Adapter) serveInteraction(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	inline := make(chan callback, 1)
-	if in.Type == discordgo.InteractionPing {
-		inline <- callback{Type: discordgo.InteractionResponsePong}
-	} else if !a.accept(in, inline) {
-		close(inline)
+	var response *callback
+	if inline := make(chan *callback, 1); in.Type == discordgo.InteractionPing {
+		response = &callback{Type: discordgo.InteractionResponsePong}
+	} else if a.accept(in, inline) {
+		response = <-inline
 	}
-	response, ok := <-inline
-	if !ok {
+	if response == nil {
 		w.WriteHeader(http.StatusAccepted)
 		return
 	}

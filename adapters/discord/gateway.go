@@ -17,9 +17,13 @@ import (
 	"github.com/coinbot/coinbot/adapters/internal/wire"
 )
 
-// identifyReserve is the part of the daily allowance that is never spent.
-// Discord resets the token of a bot that runs out.
-const identifyReserve = 10
+const (
+	// identifyReserve is the part of the daily allowance that is never spent.
+	// Discord resets the token of a bot that runs out.
+	identifyReserve = 10
+	// maxResumes is how often in a row a session may fail to resume before it is given up.
+	maxResumes = 3
+)
 
 type opcode int
 
@@ -72,6 +76,8 @@ type resume struct {
 type session struct {
 	ID  string `json:"session_id"`
 	URL string `json:"resume_gateway_url"`
+
+	resumes int // tried since the last welcome
 }
 
 // A gateway receives interactions over one connection after another.
@@ -109,6 +115,9 @@ func (g *gateway) connect(ctx context.Context) (delivered bool, err error) {
 }
 
 func (g *gateway) dial(ctx context.Context) (*wire.Socket, error) {
+	if g.session.resumes == maxResumes {
+		g.session = session{}
+	}
 	open := func(address string) (*wire.Socket, error) {
 		return wire.Dial(ctx, strings.TrimSuffix(address, "/")+"/?encoding=json&v="+discordgo.APIVersion, g.adapter.timing.handshake)
 	}
@@ -202,6 +211,7 @@ func (g *gateway) greet(socket *wire.Socket) (time.Duration, error) {
 
 	token := g.adapter.rest.token
 	if g.session.ID != "" {
+		g.session.resumes++
 		return interval, socket.Write(frame[resume]{opResume, resume{token, g.session.ID, g.sequence.Load()}})
 	}
 	g.identified = time.Now()
@@ -240,6 +250,7 @@ func (g *gateway) dispatch(event discordgo.Event, unwelcome *time.Timer) bool {
 		fallthrough
 	case "RESUMED":
 		unwelcome.Stop()
+		g.session.resumes = 0
 		g.adapter.ready.Store(true)
 		g.adapter.log.Info("ready", "transport", "gateway", "resumed", event.Type == "RESUMED")
 	case "INTERACTION_CREATE":

@@ -36,7 +36,7 @@ func Setup(opts Options, publicURL string) (string, error) {
 		return "", fmt.Errorf("discord: %w", err)
 	}
 	// A token starts with the application's id, in base 64.
-	head, _, _ := strings.Cut(strings.TrimPrefix(opts.Token, "Bot "), ".")
+	head, _, _ := strings.Cut(opts.token(), ".")
 	id, err := base64.RawStdEncoding.DecodeString(head)
 	invite := inviteURL(string(id))
 	if err != nil || !isSnowflake(string(id)) {
@@ -45,10 +45,14 @@ func Setup(opts Options, publicURL string) (string, error) {
 
 	run := "4. Run: coinbot serve\n"
 	if publicURL != "" {
+		base, err := wire.ParsePublicURL(publicURL)
+		if err != nil {
+			return "", fmt.Errorf("discord: %w", err)
+		}
 		run = "4. Set COINBOT_DISCORD_PUBLIC_KEY to the Public Key on the General Information\n" +
 			"   page, set http.listen, and run: coinbot serve\n" +
 			"   While it runs, set Interactions Endpoint URL on the same page to\n" +
-			"   " + strings.TrimRight(publicURL, "/") + endpointPath + "\n"
+			"   " + base.JoinPath(endpointPath).String() + "\n"
 	}
 	return "1. Choose New Application at " + portal + "\n" +
 		"2. On its Bot page, choose Reset Token, and set COINBOT_DISCORD_TOKEN to the token.\n" +

@@ -17,19 +17,21 @@ import (
 	"github.com/coinbot/coinbot/bot"
 )
 
-// A response is a message sent to a response URL. Both of its switches are
-// always spelt out: without them, a reply to a press may overwrite the pressed
-// message for all to see.
+// A response is a message sent to a response URL. Its switches are always spelt
+// out: without them, a reply to a press may overwrite the pressed message for
+// all to see.
 type response struct {
 	message
 	Type        string `json:"response_type"`
+	Markdown    bool   `json:"mrkdwn"`
 	Replace     bool   `json:"replace_original"`
 	UnfurlLinks bool   `json:"unfurl_links"`
 	UnfurlMedia bool   `json:"unfurl_media"`
 }
 
 func newResponse(m message, audience bot.Audience, replace bool) response {
-	r := response{message: m, Type: slack.ResponseTypeEphemeral, Replace: replace}
+	// Text is shown only where there are no blocks, and then must not act as markup.
+	r := response{message: m, Type: slack.ResponseTypeEphemeral, Markdown: m.Blocks != nil, Replace: replace}
 	if audience == bot.Public {
 		r.Type = slack.ResponseTypeInChannel
 	}
@@ -67,7 +69,11 @@ func (a *Adapter) answer(ctx context.Context, d delivery, reply bot.Reply) error
 
 	out := render(m)
 	err := a.respond(ctx, d.responseURL, newResponse(out, reply.Audience, reply.Replaces(d.Origin)))
-	switch {
+	switch reason := refusal(err); {
+	case reason == "invalid_blocks" || reason == "msg_blocks_too_long":
+		// Slack has limits on blocks that it does not publish. The text is complete without them.
+		a.log.Warn("sending a reply as text alone", "error", err)
+		err = a.respond(ctx, d.responseURL, newResponse(message{Text: out.Text}, reply.Audience, false))
 	case err != nil && d.File != nil:
 		// The picker may have stood open for longer than the response URL lasts.
 		_, _, err = a.api.PostMessageContext(ctx, string(d.From.ID), out.options())

@@ -25,7 +25,7 @@ const (
 // Slack's mrkdwn has no way to escape its own.
 type message struct {
 	Text   string        `json:"text"` // for notifications and screen readers
-	Blocks []slack.Block `json:"blocks"`
+	Blocks []slack.Block `json:"blocks,omitempty"`
 }
 
 func (m message) options() slack.MsgOption {

@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"text/template"
@@ -70,9 +69,9 @@ func manifest(slash layout.Slash, publicURL string) (string, error) {
 		CommandsURL, InteractionsURL string
 	}{Slash: slash, Scopes: scopes}
 	if publicURL != "" {
-		base, err := url.Parse(publicURL)
-		if err != nil || base.Scheme != "https" || base.Host == "" {
-			return "", errors.New("the public address must start with https://")
+		base, err := wire.ParsePublicURL(publicURL)
+		if err != nil {
+			return "", err
 		}
 		fields.CommandsURL, fields.InteractionsURL = base.JoinPath(commandsPath).String(), base.JoinPath(interactionsPath).String()
 	}

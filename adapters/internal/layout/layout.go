@@ -29,9 +29,9 @@ func ParseSlash(name string) (Slash, error) {
 	return Slash(name), nil
 }
 
-// Clean removes what could act on a reader's screen: control characters other
+// clean removes what could act on a reader's screen: control characters other
 // than line breaks and tabs, and marks that reorder text.
-func Clean(s string) string {
+func clean(s string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r) {
 			return -1
@@ -40,9 +40,9 @@ func Clean(s string) string {
 	}, s)
 }
 
-// Length counts UTF-16 units, the strictest reading of "characters" in the
+// length counts UTF-16 units, the strictest reading of "characters" in the
 // platforms' limits.
-func Length(s string) int {
+func length(s string) int {
 	n := 0
 	for _, r := range s {
 		n += utf16.RuneLen(r)
@@ -50,10 +50,10 @@ func Length(s string) int {
 	return n
 }
 
-// Line makes s one clean line, never empty, whose [Length] is within limit.
+// Line makes s one clean line, never empty, whose length is within limit.
 func Line(s string, limit int) string {
-	s = cmp.Or(strings.Join(strings.Fields(Clean(s)), " "), ellipsis)
-	if Length(s) <= limit {
+	s = cmp.Or(strings.Join(strings.Fields(clean(s)), " "), ellipsis)
+	if length(s) <= limit {
 		return s
 	}
 	head, _ := clip(s, limit-1)
@@ -70,31 +70,31 @@ func clip(s string, limit int) (string, bool) {
 	return s, true
 }
 
-// Tidy cleans every span, spells commands out as code, drops empty spans, and
+// tidy cleans every span, spells commands out as code, drops empty spans, and
 // joins neighbours of one style, which might otherwise form markup together.
 // The result is never empty.
-func Tidy(body []bot.Span, slash Slash) []bot.Span {
-	tidy := make([]bot.Span, 0, len(body))
+func tidy(body []bot.Span, slash Slash) []bot.Span {
+	out := make([]bot.Span, 0, len(body))
 	for _, s := range body {
-		s.Text = Clean(s.Text)
+		s.Text = clean(s.Text)
 		if s.Kind == bot.CommandSpan {
 			s.Kind, s.Text = bot.CodeSpan, strings.TrimSpace("/"+string(slash)+" "+s.Text)
 		}
 		if s.Kind == bot.BoldSpan || s.Kind == bot.CodeSpan {
 			s.Text = strings.ReplaceAll(s.Text, "\n", " ")
 		}
-		switch last := len(tidy) - 1; {
+		switch last := len(out) - 1; {
 		case isText(s) && s.Text == "":
-		case isText(s) && s.Kind != bot.BlockSpan && last >= 0 && tidy[last].Kind == s.Kind:
-			tidy[last].Text += s.Text
+		case isText(s) && s.Kind != bot.BlockSpan && last >= 0 && out[last].Kind == s.Kind:
+			out[last].Text += s.Text
 		default:
-			tidy = append(tidy, s)
+			out = append(out, s)
 		}
 	}
-	if len(tidy) == 0 {
+	if len(out) == 0 {
 		return []bot.Span{{Text: ellipsis}}
 	}
-	return tidy
+	return out
 }
 
 // isText reports whether s is shown as its text, and so can be joined or cut.
@@ -106,12 +106,12 @@ func isText(s bot.Span) bool {
 // and attaches the whole as a text file. Cutting spans rather than rendered
 // text keeps markup balanced.
 func Fit(m bot.Message, slash Slash, limit int, render func([]bot.Span) string) bot.Message {
-	whole := Tidy(m.Body, slash)
+	whole := tidy(m.Body, slash)
 	m.Body = whole
-	if Length(render(whole)) <= limit {
+	if length(render(whole)) <= limit {
 		return m
 	}
-	tooLong := sort.Search(limit, func(n int) bool { return Length(render(cut(whole, n))) > limit })
+	tooLong := sort.Search(limit, func(n int) bool { return length(render(cut(whole, n))) > limit })
 	m.Body = cut(whole, tooLong-1)
 
 	var text []byte
@@ -136,7 +136,7 @@ func cut(body []bot.Span, n int) []bot.Span {
 		}
 		text, all := clip(s.Text, n)
 		if s.Text = text; text != "" {
-			head, n = append(head, s), n-Length(text)
+			head, n = append(head, s), n-length(text)
 		}
 		if !all {
 			break

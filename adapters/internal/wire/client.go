@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -15,11 +14,12 @@ const (
 	callTimeout = 15 * time.Second // for a call with all its attempts
 	attempts    = 3
 	connections = 256 // to one host
+	longestHold = time.Hour
 )
 
-// ErrRateLimited reports that the platform wants a longer wait than the call
+// errRateLimited reports that the platform wants a longer wait than the call
 // has time for.
-var ErrRateLimited = errors.New("rate limited")
+var errRateLimited = errors.New("rate limited")
 
 // NewClient returns a client that limits the time of each call, follows no
 // redirect, and keeps to the rate limits that responses announce. It repeats a
@@ -77,7 +77,7 @@ type transport struct {
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	for attempt := 1; ; attempt++ {
 		resp, err := t.attempt(req)
-		limited := errors.Is(err, ErrRateLimited)
+		limited := errors.Is(err, errRateLimited)
 		failed := err != nil || resp.StatusCode >= http.StatusInternalServerError
 		rewindable := req.Body == nil || req.GetBody != nil
 		again := limited || failed && repeatable(req)
@@ -117,7 +117,7 @@ func (t *transport) attempt(req *http.Request) (*http.Response, error) {
 			r = everyRoute
 		}
 		t.hold(r, resp.Header.Get("Retry-After"))
-		return nil, ErrRateLimited
+		return nil, errRateLimited
 	case resp.Header.Get("X-RateLimit-Remaining") == "0":
 		t.hold(r, resp.Header.Get("X-RateLimit-Reset-After"))
 	}
@@ -125,11 +125,11 @@ func (t *transport) attempt(req *http.Request) (*http.Response, error) {
 }
 
 func (t *transport) hold(r route, seconds string) {
-	s, err := strconv.ParseFloat(seconds, 64)
+	wait, err := time.ParseDuration(seconds + "s")
 	if err != nil {
-		s = 1
+		wait = time.Second
 	}
-	t.holds.Add(r, time.Now().Add(time.Duration(s*float64(time.Second))))
+	t.holds.Add(r, time.Now().Add(min(wait, longestHold)))
 }
 
 // await waits until r is open. It fails at once if that would take too long.
@@ -144,7 +144,7 @@ func (t *transport) await(req *http.Request, r route) error {
 	}
 	ctx := req.Context()
 	if deadline, ok := ctx.Deadline(); ok && opens.After(deadline) {
-		return fmt.Errorf("%w for another %v", ErrRateLimited, wait.Round(time.Second))
+		return fmt.Errorf("%w for another %v", errRateLimited, wait.Round(time.Second))
 	}
 	if !Sleep(ctx, wait) {
 		return ctx.Err()

@@ -2,48 +2,15 @@ package wire
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
-	"time"
 )
 
-const (
-	maxDelivery = 1 << 20 // bytes in one command or press
-	maxDownload = 8 << 20 // above the limit of every command, so that the command explains its own
-	readTimeout = 5 * time.Second
-)
-
-// ParseAPIURL checks a configured API address. Its error does not quote the
-// address, which may hold a password.
-func ParseAPIURL(address string) (*url.URL, error) {
-	u, err := url.Parse(strings.TrimRight(address, "/") + "/")
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, errors.New("api_url is not an http:// or https:// address")
-	}
-	return u, nil
-}
-
-// ReadBody reads a delivery's body within limits of size and time. If it
-// cannot, it answers the request and reports false.
-func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
-	// A writer that has no deadlines is not a network connection.
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(readTimeout))
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxDelivery))
-	if err == nil {
-		return body, true
-	}
-	status := http.StatusBadRequest
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		status = http.StatusRequestEntityTooLarge
-	}
-	http.Error(w, http.StatusText(status), status)
-	return nil, false
-}
+// maxDownload is above the limit of every command, so that each explains its own.
+const maxDownload = 10 << 20
 
 // A Downloader fetches the files that people attach, from a platform's own
 // hosts and no others.

@@ -1,0 +1,125 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/coinbot/coinbot/bot"
+)
+
+func open(h bot.Handler) *Dispatcher {
+	d := New(slog.New(slog.DiscardHandler))
+	d.Open(h)
+	return d
+}
+
+// ask returns the text of the reply that a new job gets.
+func ask(d *Dispatcher, text string) string {
+	replies := make(chan bot.Reply)
+	d.Go("", func(ctx context.Context, h bot.Handler) { replies <- h(ctx, bot.Request{Text: text}) })
+	return (<-replies).Body[0].Text
+}
+
+func echo(_ context.Context, req bot.Request) bot.Reply {
+	if req.Text == "panic" {
+		panic("bug")
+	}
+	return privately(req.Text)
+}
+
+func TestRepeatedDeliveryRunsOnce(t *testing.T) {
+	d := open(echo)
+	var runs atomic.Int32
+	for _, id := range []bot.DeliveryID{"a", "b", "a", "", ""} {
+		d.Go(id, func(context.Context, bot.Handler) { runs.Add(1) })
+	}
+	if d.Drain(); runs.Load() != 4 {
+		t.Errorf("%d jobs ran, want 4", runs.Load())
+	}
+}
+
+func TestPanicCostsOneRequest(t *testing.T) {
+	d := open(echo)
+	d.Go("", func(context.Context, bot.Handler) { panic("bug in a renderer") })
+	if apology, next := ask(d, "panic"), ask(d, "next"); !strings.Contains(apology, "try again") || next != "next" {
+		t.Errorf("got %q and then %q", apology, next)
+	}
+	d.Drain()
+}
+
+func TestOverloadIsRefusedPolitelyAndThenShed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d, release := open(echo), make(chan struct{})
+		d.serving, d.refusing = make(slots, 3), make(slots, 3)
+		fill := func(s slots) {
+			for len(s) < cap(s) {
+				d.Go("", func(context.Context, bot.Handler) { <-release })
+			}
+		}
+		fill(d.serving)
+		if reply := ask(d, "hello"); !strings.Contains(reply, "busy") {
+			t.Errorf("when full, got %q", reply)
+		}
+		synctest.Wait()
+		fill(d.refusing)
+		if d.Go("", func(context.Context, bot.Handler) {}) {
+			t.Error("a job was started past both bounds")
+		}
+		close(release)
+		synctest.Wait()
+		if reply := ask(d, "hello"); reply != "hello" {
+			t.Errorf("afterwards, got %q", reply)
+		}
+	})
+}
+
+func TestDrainWaitsButNotForEver(t *testing.T) {
+	for takes, want := range map[time.Duration]time.Duration{time.Second: time.Second, time.Hour: drainTimeout} {
+		synctest.Test(t, func(t *testing.T) {
+			d, began := open(echo), time.Now()
+			d.Go("", func(context.Context, bot.Handler) { time.Sleep(takes) })
+			if d.Drain(); time.Since(began) != want {
+				t.Errorf("draining a job of %v took %v, want %v", takes, time.Since(began), want)
+			}
+			if reply := ask(d, "hello"); !strings.Contains(reply, "busy") {
+				t.Errorf("after draining, got %q", reply)
+			}
+			time.Sleep(takes)
+		})
+	}
+}
+
+func TestHandlerHasATimeLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		ask(open(func(ctx context.Context, req bot.Request) bot.Reply {
+			<-ctx.Done()
+			return echo(ctx, req)
+		}), "slow")
+		if took := time.Since(began); took != handlerTimeout {
+			t.Errorf("the handler was stopped after %v, want %v", took, handlerTimeout)
+		}
+	})
+}
+
+func TestDrawSurvivesItsPicture(t *testing.T) {
+	for name, draw := range map[string]func(context.Context) ([]byte, error){
+		"fails":  func(context.Context) ([]byte, error) { return []byte("half"), errors.New("no ink") },
+		"panics": func(context.Context) ([]byte, error) { panic("bug") },
+		"stalls": func(context.Context) ([]byte, error) { time.Sleep(time.Minute); return []byte("late"), nil },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			began := time.Now()
+			if png, err := Draw(t.Context(), &bot.Picture{Draw: draw}, time.Second); png != nil || err == nil || time.Since(began) > time.Second {
+				t.Errorf("a picture that %s gave %q, %v after %v", name, png, err, time.Since(began))
+			}
+			time.Sleep(time.Minute)
+		})
+	}
+}
