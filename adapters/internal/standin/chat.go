@@ -65,7 +65,8 @@ type Message struct {
 	Pings   []string // who is notified: user ids, or "everyone" for any crowd
 	Markup  []string // what a client would act on, besides bold, code, users and times
 	Edits   int
-	Modal   bool // it is Slack's file picker
+	Modal   bool   // it is Slack's file picker
+	JSON    []byte // that the bot sent, unless it sent a form
 
 	ephemeral bool
 }

@@ -37,6 +37,14 @@ type discordMessage struct {
 	Flags           int
 	Nonce           string
 	EnforceNonce    bool `json:"enforce_nonce"`
+
+	raw []byte
+}
+
+func (draft *discordMessage) UnmarshalJSON(data []byte) error {
+	type fields discordMessage
+	draft.raw = slices.Clone(data)
+	return json.Unmarshal(data, (*fields)(draft))
 }
 
 // readBody returns a call's JSON, checked against a schema if one is named, and its files.
@@ -94,6 +102,7 @@ func (s *Discord) readMessage(c call, schema string, old Message) (Message, int,
 // apply returns m as the draft leaves it, which must not be empty if it is shown.
 func (draft discordMessage) apply(m Message, uploads []File, shown bool) (Message, checklist) {
 	var broken checklist
+	m.JSON = draft.raw
 	if draft.Content != nil {
 		broken.require(within(*draft.Content, 0, 2000), "content is limited to 2,000 characters")
 		m.Text, m.Markup = readMarkdown(*draft.Content)

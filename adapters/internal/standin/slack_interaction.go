@@ -106,6 +106,7 @@ func (s *Slack) respond(c call) answer {
 		return refuse("invalid_payload")
 	}
 	m, refused := s.readMessage(r.Text, r.Blocks)
+	m.JSON = c.body
 	switch {
 	case refused != "":
 		return refuse(refused)

@@ -1,0 +1,127 @@
+package discord
+
+import (
+	"errors"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/coinbot/coinbot/adapters/internal/standin"
+	"github.com/coinbot/coinbot/bot"
+)
+
+func TestSetup(t *testing.T) {
+	gateway, err := Setup(Options{Command: "line"}, "")
+	if err != nil || !strings.Contains(gateway, "client_id=APPLICATION_ID") || !strings.Contains(gateway, "/line help") || strings.Contains(gateway, "PUBLIC_KEY") {
+		t.Errorf("for the gateway: %v\n%s", err, gateway)
+	}
+	endpoint, err := Setup(Options{}, "https://bot.example/coins/")
+	if err != nil || !strings.Contains(endpoint, "https://bot.example/coins/discord/interactions\n") {
+		t.Errorf("for HTTP mode: %v\n%s", err, endpoint)
+	}
+	_, err = Setup(Options{}, "http://bot.example")
+	expectError(t, err, "https://")
+}
+
+// The invite link's permissions are enough, and none can be spared.
+func TestInviteAsksForTheLeastPermissions(t *testing.T) {
+	s := standin.NewDiscord(t)
+	steps, err := Setup(Options{Token: "Bot " + s.Token}, "")
+	link, parseErr := url.Parse(regexp.MustCompile(`https://discord.com/oauth2\S+`).FindString(steps))
+	if err := errors.Join(err, parseErr); err != nil || link.Query().Get("client_id") != s.AppID || strings.Contains(steps, "SECRET") {
+		t.Fatalf("%v\n%s", err, steps)
+	}
+	asked, err := strconv.ParseInt(link.Query().Get("permissions"), 10, 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	try := func(granted int64) {
+		t.Run(strconv.FormatInt(granted, 10), func(t *testing.T) {
+			r := newRig(t)
+			r.Permissions = granted
+			r.start()
+			_, inChannel := r.adapter.Post(t.Context(), place(r.room), standin.Text("question"))
+			_, inThread := r.adapter.Post(t.Context(), place(r.Channel(standin.Thread)), standin.Text("question"))
+			pictures := len(r.Exchange(r.command(), bot.Reply{Message: standin.Illustrated("solved")}).Files)
+			if works := inChannel == nil && inThread == nil && pictures == 1; works != (granted == asked) {
+				t.Errorf("posting gave %v, posting in a thread %v, and the reply has %d pictures", inChannel, inThread, pictures)
+			}
+		})
+	}
+	try(asked)
+	for bit := int64(1); bit <= asked; bit <<= 1 {
+		if asked&bit != 0 {
+			try(asked &^ bit)
+		}
+	}
+}
+
+// The stand-in refuses more than 25 verbs or 8,000 characters.
+func TestEveryCommandIsRegistered(t *testing.T) {
+	r := newRig(t, func(o *Options, _ *standin.Discord) { o.Command = strings.Repeat("c", 31) })
+	r.start()
+	for _, c := range bot.Commands() {
+		typed, options := c.Name, 0
+		for _, o := range c.Options {
+			value := map[bot.OptionKind]string{bot.NumberOption: strconv.Itoa(o.Max), bot.SwitchOption: "yes", bot.PersonOption: r.ana.Mention()}[o.Kind]
+			if o.Choices != nil {
+				value = o.Choices[len(o.Choices)-1]
+			} else if value == "" {
+				value = "x"
+			}
+			if o.Kind != bot.FileOption {
+				typed, options = typed+" "+o.Name+":"+value, options+1
+			}
+		}
+		if got := r.Receive(r.NewCommand(r.ana, r.room, typed, standin.File{Name: "f"})); got.Text != c.Name || len(got.Options) != options {
+			t.Errorf("%q arrived as %q with %v", typed, got.Text, got.Options)
+		}
+	}
+}
+
+func TestRegistrationInOneServer(t *testing.T) {
+	t.Run("joined", func(t *testing.T) {
+		r := newRig(t, func(o *Options, s *standin.Discord) { o.GuildID = s.GuildID })
+		r.start()
+		r.works()
+	})
+	t.Run("not joined", func(t *testing.T) {
+		r := newRig(t, func(o *Options, _ *standin.Discord) { o.GuildID = "123" })
+		expectError(t, r.launch().Wait(), "client_id="+r.AppID)
+	})
+}
+
+func TestEndpointURLIsWarnedOfOnTheGateway(t *testing.T) {
+	r := newRig(t, func(_ *Options, s *standin.Discord) { s.EndpointURL = "https://old.example" })
+	r.start()
+	r.AwaitLog("no command will arrive")
+}
+
+func TestCheck(t *testing.T) {
+	for want, change := range map[string]func(*Options, *standin.Discord){
+		"token was refused":     func(o *Options, _ *standin.Discord) { o.Token = "wrong" },
+		"not in server 123":     func(o *Options, _ *standin.Discord) { o.GuildID = "123" },
+		"not registered yet":    overGateway,
+		"gateway gets nothing":  func(_ *Options, s *standin.Discord) { s.EndpointURL = "https://old.example" },
+		"logins are left":       func(_ *Options, s *standin.Discord) { s.Logins = 3 },
+		"not this application":  func(o *Options, _ *standin.Discord) { o.PublicKey = strings.Repeat("ab", 32) },
+		"not send interactions": func(o *Options, s *standin.Discord) { o.PublicKey = s.PublicKey },
+	} {
+		t.Run(want, func(t *testing.T) {
+			r := newRig(t, change)
+			expectError(t, errors.Join(r.adapter.Check(t.Context())...), want)
+			r.expectCalls(map[string]int{standin.DiscordRegister: 0, standin.DiscordConnect: 0})
+		})
+	}
+	onBothTransports(t, func(t *testing.T, r *rig) {
+		r.start()
+		if faults := r.adapter.Check(t.Context()); len(faults) > 0 {
+			t.Errorf("a working bot has the faults %v", faults)
+		}
+		r.adapter.commands = r.adapter.commands[1:]
+		expectError(t, errors.Join(r.adapter.Check(t.Context())...), "another version")
+	})
+}
