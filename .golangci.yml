@@ -29,6 +29,9 @@ linters:
   settings:
     exhaustive:
       default-signifies-exhaustive: true
+    thelper:
+      test:
+        begin: false # a test's body, passed to a helper, is not itself one
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -161,11 +161,11 @@ func TestASeedRepeatsAQuizForItsHostAlone(t *testing.T) {
 		c.wall.last().says("The quiz is over")
 		return rows
 	}
-	seeded := questions("lee", "seed:1")
+	seeded, unseeded := questions("lee", "seed:1"), questions("lee", "")
 	if questions("lee", "seed:1") != seeded {
 		t.Error("the same host and seed got other questions")
 	}
-	if questions("ana", "seed:1") == seeded || questions("lee", "seed:2") == seeded || questions("lee", "") == questions("lee", "") {
+	if questions("ana", "seed:1") == seeded || questions("lee", "seed:2") == seeded || questions("lee", "") == unseeded {
 		t.Error("questions could be predicted")
 	}
 }

@@ -60,7 +60,7 @@ func (o Option) normalize(value string) (normal, expected string) {
 	switch {
 	case o.Kind == NumberOption:
 		if n, err := strconv.Atoi(value); err != nil || n < o.Min || n > o.Max {
-			return "", "a whole number from " + thousands(o.Min) + " to " + thousands(o.Max)
+			return "", "a whole number from " + o.values()
 		}
 	case o.Kind == SwitchOption:
 		switch lower {
@@ -69,7 +69,7 @@ func (o Option) normalize(value string) (normal, expected string) {
 		case no, "n", "false", "off":
 			return no, ""
 		}
-		return "", "yes or no"
+		return "", o.values()
 	case o.Kind == PersonOption:
 		if m := mentionPattern.FindStringSubmatch(value); m != nil {
 			return m[1], ""
@@ -79,7 +79,7 @@ func (o Option) normalize(value string) (normal, expected string) {
 		// Any unambiguous beginning will do, as in "take l".
 		matches := slices.DeleteFunc(slices.Clone(o.Choices), func(c string) bool { return !strings.HasPrefix(c, lower) })
 		if len(matches) != 1 {
-			return "", either(o.Choices)
+			return "", o.values()
 		}
 		return matches[0], ""
 	}

@@ -69,7 +69,7 @@ func BenchmarkMove(b *testing.B) {
 		defer bare.Close()
 		_, err = bare.ExecContext(b.Context(), `CREATE TABLE t (n INTEGER); INSERT INTO t VALUES (0)`)
 		must(b, err)
-		commit, err := bare.PrepareContext(b.Context(), `UPDATE t SET n = n + 1`)
+		commit, err := bare.PrepareContext(b.Context(), `UPDATE t SET n = n + 1`) //nolint:sqlclosecheck // it misses a deferred Close before b.Loop
 		must(b, err)
 		defer commit.Close()
 		var moves, commits stopwatch

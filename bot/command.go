@@ -101,6 +101,18 @@ func (c command) usage() string {
 	return strings.Join(words, " ")
 }
 
+// values says what the option takes, if its kind and summary leave that open.
+func (o Option) values() string {
+	switch o.Kind {
+	case NumberOption:
+		return thousands(o.Min) + " to " + thousands(o.Max)
+	case SwitchOption:
+		return "yes or no"
+	default:
+		return either(o.Choices)
+	}
+}
+
 // These build the table's options.
 
 func text(name, summary string) Option { return Option{Name: name, Summary: summary} }

@@ -44,7 +44,7 @@ func rowCommands() []command {
 	}, {
 		name: "check", summary: "Check your answer or your moves", run: (*call).check,
 		options: []Option{
-			coins, text("answer", "Player 1's best total"), text("moves", "A game, such as LRRL"), toggle("private", "Show only me (the default)"),
+			coins, text("answer", "Player 1's best total"), text("moves", "A game, such as LRRL"), toggle("private", "Show only me, as it does by default"),
 		},
 		examples: []string{"check " + exampleRow + " answer:47", "check 5 10 25 10 moves:RRLL"},
 	}}
@@ -64,7 +64,7 @@ func gameCommands() []command {
 		examples: []string{"play", "play @ben", "play anyone size:10", "play level:greedy coins:5 10 25 10"},
 	}, {
 		name: "take", summary: "Take a coin in your game", run: (*call).take,
-		options:  []Option{required(choice("side", "Left or right", "left", "right")), inGame, onTurn},
+		options:  []Option{required(choice("side", "Which end", "left", "right")), inGame, onTurn},
 		examples: []string{"take left"},
 	}, {
 		name: "board", summary: "Bring your board back down", run: (*call).showBoard,

@@ -17,7 +17,6 @@ import (
 func withReplicas(t *testing.T, test func(t *testing.T, pick func() chat)) {
 	t.Helper()
 	storetest.Each(t, func(t *testing.T, location string) {
-		t.Helper()
 		replicas := []chat{newChat(t, bot.Options{Store: location})}
 		if strings.HasPrefix(location, "postgres") { // a file is for one process
 			replicas = append(replicas, newChat(t, bot.Options{Store: location}))
@@ -103,7 +102,7 @@ func TestOnePersonGetsOneGameAndAChannelOneQuiz(t *testing.T) {
 }
 
 func TestTheTallyHasEveryConfirmedAnswer(t *testing.T) {
-	withReplicas(t, func(t *testing.T, pick func() chat) {
+	withReplicas(t, func(_ *testing.T, pick func() chat) {
 		const students, questions = 30, 10
 		pick().send("host", fmt.Sprintf("quiz start pace:host questions:%d", questions))
 		for range questions {

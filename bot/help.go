@@ -60,7 +60,7 @@ func (m *Message) manual(cmd command) {
 	for _, o := range cmd.visibleOptions() {
 		m.say("%v %s", code(o.Name+":"), o.Summary)
 		if o.Kind == NumberOption {
-			m.add(" (%d to %s)", o.Min, thousands(o.Max))
+			m.add(" (%s)", o.values())
 		}
 	}
 	if cmd.access != anyone {

@@ -3,7 +3,6 @@ package bot_test
 import (
 	"bytes"
 	"context"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -23,8 +22,6 @@ import (
 	"github.com/coinbot/coinbot/bot"
 	"github.com/coinbot/coinbot/bot/internal/store/storetest"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected output of stories and of the command reference")
 
 // TestStories plays each conversation in testdata through the terminal adapter,
 // on each kind of store. An archive's file "chat" is the transcript, and its
@@ -48,10 +45,9 @@ func TestStories(t *testing.T) {
 			archive, err := txtar.ParseFile(path)
 			must(t, err)
 			storetest.Each(t, func(t *testing.T, location string) {
-				t.Helper()
 				chat := &archive.Files[0]
 				got := tell(t, archive, location)
-				if *update && filepath.IsAbs(location) {
+				if *bot.Update && filepath.IsAbs(location) {
 					chat.Data = []byte(got)
 					must(t, os.WriteFile(path, txtar.Format(archive), 0o600))
 				}

@@ -49,7 +49,6 @@ func eachStore(t *testing.T, test func(*testing.T, *Store)) {
 	t.Helper()
 	t.Run("memory", func(t *testing.T) { test(t, open(t, Memory)) })
 	storetest.Each(t, func(t *testing.T, location string) {
-		t.Helper()
 		test(t, open(t, location))
 	})
 }
@@ -164,7 +163,6 @@ func TestCopy(t *testing.T) {
 	source := open(t, from)
 	fill(t, source)
 	storetest.Each(t, func(t *testing.T, to string) {
-		t.Helper()
 		must(t, done(Copy(t.Context(), from, to)))
 		if _, err := Copy(t.Context(), from, to); err == nil || !strings.Contains(err.Error(), "already holds data") {
 			t.Errorf("a second copy: %v", err)
@@ -175,7 +173,6 @@ func TestCopy(t *testing.T) {
 
 func TestANewerStoreIsRefused(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location string) {
-		t.Helper()
 		must(t, open(t, location).write(t.Context(), func(t *tx) error {
 			t.exec(`INSERT INTO `+versionTable+` (version_id, is_applied) VALUES ($1, true)`, schemaVersion+1)
 			return nil
@@ -194,7 +191,6 @@ func TestAMalformedURLIsNotRepeated(t *testing.T) {
 
 func TestSaveGameComparesAndSwaps(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *Store) {
-		t.Helper()
 		g := newGame(t)
 		must(t, s.SaveGame(t.Context(), room, 0, g, now))
 		for _, stale := range []int64{0, 2} {
@@ -211,7 +207,6 @@ func TestSaveGameComparesAndSwaps(t *testing.T) {
 
 func TestAFailedWriteDoesNotUseUpItsDelivery(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *Store) {
-		t.Helper()
 		must(t, s.SaveGame(t.Context(), room, 0, newGame(t), now))
 		for version, want := range []error{ErrConflict, nil, ErrRepeat} {
 			if err := s.Once("delivery", now).SaveGame(t.Context(), room, int64(version), newGame(t), now); !errors.Is(err, want) {
@@ -223,7 +218,6 @@ func TestAFailedWriteDoesNotUseUpItsDelivery(t *testing.T) {
 
 func TestErasingLeavesNoTrace(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *Store) {
-		t.Helper()
 		expect := func(text, want string) {
 			t.Helper()
 			if got := tablesWith(t, s, text); got != want {
@@ -249,7 +243,6 @@ func TestErasingLeavesNoTrace(t *testing.T) {
 
 func TestRetentionSparesClasses(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *Store) {
-		t.Helper()
 		fill(t, s)
 		before := contents(t, s)
 		must(t, s.Prune(t.Context(), now.Add(time.Second), time.Hour))
