@@ -165,3 +165,17 @@ func BenchmarkReadRow(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkReadRowGrowth compares 2 MiB of awkward text with a tenth as much.
+func BenchmarkReadRowGrowth(b *testing.B) {
+	for _, unit := range []string{"1", "1,", "1.0 ", "a\n", "a:", "[1]", "**1** ", "a,1\n", "Output: "} {
+		b.Run(fmt.Sprintf("%q", unit), func(b *testing.B) {
+			read := func(size int) func() {
+				text := strings.Repeat(unit, size/len(unit))
+				return func() { _, _ = engine.ReadRow(text, 100_000) }
+			}
+			long, short := race(b, read(2<<20), read(2<<20/10))
+			b.ReportMetric(long/short, "times-the-time")
+		})
+	}
+}

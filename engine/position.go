@@ -45,11 +45,13 @@ func (p Position) Over() bool { return p.lo == p.hi }
 // Totals returns what each player has collected so far.
 func (p Position) Totals() Totals { return p.totals }
 
+const noCoinLeft = "engine: no coin left to take"
+
 // Peek describes the move at end e without making it.
 // It panics if the game is over.
 func (p Position) Peek(e End) Move {
 	if p.Over() {
-		panic("engine: no coin left to take")
+		panic(noCoinLeft)
 	}
 	i := p.lo
 	if e == Right {
@@ -61,24 +63,34 @@ func (p Position) Peek(e End) Move {
 // Take returns the position after the player to move takes the coin at end e.
 // It panics if the game is over.
 func (p Position) Take(e End) Position {
-	move := p.Peek(e)
-	if p.Taken() == 0 && p.row.Len()&1 == 1 {
-		p.evenLead -= move.Coin // both ends of an odd row are at even indexes
+	p.advance(e)
+	return p
+}
+
+// advance makes a move in place, which spares a long game a copy for each move.
+func (p *Position) advance(e End) {
+	if p.lo == p.hi {
+		panic(noCoinLeft)
 	}
-	p.totals = p.totals.plus(move.Player, move.Coin)
+	taken, i := len(p.row.coins)-(p.hi-p.lo), p.lo
 	if e == Left {
 		p.lo++
 	} else {
 		p.hi--
+		i = p.hi
 	}
-	return p
+	coin := p.row.coins[i]
+	if taken == 0 && len(p.row.coins)&1 == 1 {
+		p.evenLead -= coin // both ends of an odd row are at even indexes
+	}
+	p.totals = p.totals.plus(Player(taken&1), coin)
 }
 
 // After returns the position after the moves of line.
 // It panics if there are more moves than coins.
 func (p Position) After(line Line) Position {
 	for _, e := range line {
-		p = p.Take(e)
+		p.advance(e)
 	}
 	return p
 }
@@ -92,7 +104,7 @@ func (p Position) Moves(line Line) iter.Seq2[Position, Move] {
 			if !yield(at, at.Peek(e)) {
 				return
 			}
-			at = at.Take(e)
+			at.advance(e)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func Play(row Row, first, second Strategy) (Line, Totals) {
 	for seats := [...]Strategy{first, second}; !p.Over(); {
 		end := seats[p.Turn()](p)
 		line = append(line, end)
-		p = p.Take(end)
+		p.advance(end)
 	}
 	return line, p.Totals()
 }

@@ -133,6 +133,7 @@ func TestMisusePanics(t *testing.T) {
 	}
 	for name, misuse := range map[string]func(){
 		"a move after the last":         func() { engine.Start(row).After(make(engine.Line, 4)) },
+		"a look after the last move":    func() { engine.Start(engine.Row{}).Peek(engine.Left) },
 		"a slice past a slice's end":    func() { row.Slice(0, 1).Slice(0, 2) },
 		"dealing too many coins":        deal(engine.MaxQuadratic+1, 9),
 		"dealing coins that could wrap": deal(6, engine.MaxCoin+1),

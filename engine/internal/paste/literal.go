@@ -50,12 +50,14 @@ func findLiteral(text string) (l literal, found bool, err error) {
 	// Without a list, as in "Week (3)", brackets hold the row only if nothing else could.
 	found = lists == 1 || open < 0 && singles <= 1 && seen && countNumbers(l.before)+countNumbers(l.after) == 0
 	if singles == 1 && !found {
-		found = !hasDigit(withoutLabels(head(l.before) + " " + tail(l.after))) || l.isComputed()
+		found = !hasDigit(withoutLabels(head(l.before)+" "+tail(l.after))) || l.isComputed()
 	}
 	return l, found, nil
 }
 
-func (l literal) isComputed() bool { return computed.MatchString(tail(l.before) + "§" + head(l.after)) }
+func (l literal) isComputed() bool {
+	return computed.MatchString(tail(l.before) + "§" + head(l.after))
+}
 
 // isSize reports whether the brackets from open to end are part of a type.
 func isSize(text string, open, end int) bool {
