@@ -72,6 +72,7 @@ type canvas struct {
 func newCanvas(t *typesetter, height float64) *canvas {
 	img := image.NewRGBA(image.Rect(0, 0, pixels(cardWidth), pixels(height)))
 	c := &canvas{typesetter: t, image: img, shapes: gg.NewContextForRGBA(img)}
+	c.shapes.SetFillRuleEvenOdd()
 	c.shapes.Scale(pixelsPerPoint, pixelsPerPoint)
 	card := box{0, 0, cardWidth, height}
 	c.rect(card, steel)
@@ -94,6 +95,12 @@ func (c *canvas) rect(b box, colour color.RGBA) {
 
 func (c *canvas) rounded(b box, radius float64, colour color.RGBA) {
 	c.shapes.DrawRoundedRectangle(b.x, b.y, b.w, b.h, radius)
+	if middle := (box{b.x + radius, b.y, b.w - 2*radius, b.h}).inset(1); middle.w > b.h {
+		// Filling a path is slow, so it gets a hole that rect covers.
+		c.rect(middle, colour)
+		hole := middle.inset(1)
+		c.shapes.DrawRectangle(hole.x, hole.y, hole.w, hole.h)
+	}
 	c.shapes.SetColor(colour)
 	c.shapes.Fill()
 }
