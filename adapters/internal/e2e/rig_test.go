@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/coinbot/coinbot/adapters/discord"
@@ -41,6 +42,9 @@ type rig struct {
 	discord *standin.Discord // one of these is nil
 	slack   *standin.Slack
 	origin  string // of the bot, in HTTP mode
+	adapter adapter
+	handle  bot.Handler
+	handled atomic.Int64 // requests that have reached the bot
 
 	room              standin.Channel
 	ana, ben, teacher standin.User
@@ -66,8 +70,18 @@ func onRoutes(t *testing.T, routes []route, test func(*testing.T, *rig)) {
 func newRig(tb testing.TB, via route, options bot.Options) *rig {
 	tb.Helper()
 	r := &rig{route: via}
-	a := r.connect(tb)
-	options.Publishers, options.Log = map[bot.Platform]bot.Publisher{via.platform: a}, r.Logger()
+	if via.platform == bot.Discord {
+		r.discord = standin.NewDiscord(tb)
+		if r.Chat = r.discord.Chat; via.http {
+			r.discord.EndpointURL = "https://bot.example/discord/interactions"
+		}
+	} else {
+		r.slack = standin.NewSlack(tb)
+		r.Chat = r.slack.Chat
+	}
+	r.adapter = r.newAdapter(tb)
+	options.Observe = func(bot.Event) { r.handled.Add(1) }
+	options.Publishers, options.Log = map[bot.Platform]bot.Publisher{via.platform: r.adapter}, r.Logger()
 	b, err := bot.Open(tb.Context(), options)
 	must(tb, err)
 	var sweeping sync.WaitGroup
@@ -79,30 +93,29 @@ func newRig(tb testing.TB, via route, options bot.Options) *rig {
 		must(tb, b.Close())
 	})
 
-	r.Start(a, b.Handle).AwaitReady()
+	r.handle = b.Handle
+	r.Start(r.adapter, r.handle).AwaitReady()
 	if via.http {
-		r.origin = r.Listen(a.Mount)
+		r.origin = r.Listen(r.adapter.Mount)
+	} else if via.platform == bot.Slack {
+		r.AwaitCalls(standin.SlackConnect, 2)
 	}
 	r.room, r.ana, r.ben = r.Channel(standin.Public), r.User("ana"), r.User("ben")
 	r.teacher = r.Add(standin.User{Name: "teacher", Admin: true})
 	return r
 }
 
-// connect starts the route's stand-in, and returns an adapter that points at it.
-func (r *rig) connect(tb testing.TB) (a adapter) {
+// newAdapter returns an adapter that points at the stand-in.
+func (r *rig) newAdapter(tb testing.TB) (a adapter) {
 	tb.Helper()
 	var err error
 	if r.platform == bot.Discord {
-		r.discord = standin.NewDiscord(tb)
-		r.Chat = r.discord.Chat
 		options := discord.Options{Token: r.discord.Token, APIURL: r.APIURL, Logger: r.Logger()}
 		if r.http {
-			options.PublicKey, r.discord.EndpointURL = r.discord.PublicKey, "https://bot.example/discord/interactions"
+			options.PublicKey = r.discord.PublicKey
 		}
 		a, err = discord.New(options)
 	} else {
-		r.slack = standin.NewSlack(tb)
-		r.Chat = r.slack.Chat
 		options := slack.Options{BotToken: r.slack.BotToken, AppToken: r.slack.AppToken, APIURL: r.APIURL, Logger: r.Logger()}
 		if r.http {
 			options.AppToken, options.SigningSecret = "", r.slack.SigningSecret

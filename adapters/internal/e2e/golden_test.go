@@ -1,0 +1,73 @@
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coinbot/coinbot/adapters/internal/standin"
+	"github.com/coinbot/coinbot/bot"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+// sample has every kind of span, and text that each platform would act on.
+func sample() bot.Message {
+	noon := time.Date(2027, time.January, 15, 12, 0, 0, 0, time.UTC)
+	m := standin.Illustrated("")
+	m.Body = []bot.Span{
+		{Kind: bot.BoldSpan, Text: "PLAYER 1 WINS, 64 to 43"},
+		{Text: "\n"},
+		{Kind: bot.PingSpan, User: "101", Text: "ana"},
+		{Text: " against "},
+		{Kind: bot.MentionSpan, User: "102", Text: "ben"},
+		{Text: " and "},
+		{Kind: bot.MentionSpan, User: "103", Text: "103"},
+		{Text: "\n"},
+		{Kind: bot.BlockSpan, Text: "18 20 15\n30 10 ```"},
+		{Text: "\n1. @everyone <!channel> *a* & https://a.example\n# Try "},
+		{Kind: bot.CommandSpan, Text: "take left"},
+		{Text: " or "},
+		{Kind: bot.CodeSpan, Text: "a`b"},
+		{Text: ". Closes "},
+		{Kind: bot.CountdownSpan, Time: noon, Text: "at 12:00:00 UTC"},
+		{Text: ", due "},
+		{Kind: bot.DateSpan, Time: noon, Text: "15 Jan 2027 12:00 UTC"},
+	}
+	m.Buttons = [][]bot.Button{
+		{{Label: "Take left: 18", Command: "take left", Primary: true}, {Label: "Take right: 14", Command: "take right"}},
+		{{Label: "Hint", Command: "hint"}},
+	}
+	return m
+}
+
+func TestGoldenPayloads(t *testing.T) {
+	onRoutes(t, httpOnly, func(t *testing.T, r *rig) {
+		script, a := r.NewScript(), r.newAdapter(t)
+		r.Start(a, script.Handle).AwaitReady()
+		r.Listen(a.Mount)
+		sent := script.Exchange(r.NewCommand(r.ana, r.room, "help"), bot.Reply{Message: sample()}).JSON
+
+		var payload any
+		var got bytes.Buffer
+		must(t, json.Unmarshal(sent, &payload))
+		encoder := json.NewEncoder(&got)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		must(t, encoder.Encode(payload))
+
+		path := filepath.Join("testdata", string(r.platform)+".json")
+		if *update {
+			must(t, os.WriteFile(path, got.Bytes(), 0o644))
+		}
+		want, err := os.ReadFile(path)
+		if must(t, err); got.String() != strings.ReplaceAll(string(want), "\r\n", "\n") {
+			t.Errorf("the payload differs from %s, which -update rewrites:\n%s", path, &got)
+		}
+	})
+}
