@@ -127,7 +127,7 @@ func (c *crowd) round(jobs []func(), mishaps func()) {
 		close(outcomes)
 	}()
 	mishaps()
-	for range outcomes { //nolint:revive // the rest need no counting
+	for range outcomes { // the rest need no counting
 	}
 	if c.outcomes = nil; c.tb.Failed() {
 		c.tb.FailNow()

@@ -38,6 +38,7 @@ func say(chat *standin.Chat, text string) standin.Message {
 
 func TestServeAnswersOnBothPlatformsAndLogsNothingTyped(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *site, bot server) {
+		t.Helper()
 		for _, chat := range []*standin.Chat{s.discord.Chat, s.slack.Chat} {
 			mustHave(t, say(chat, "solve "+headlineRow).Text, "PLAYER 1 WINS", "64 to 43")
 		}
@@ -56,6 +57,7 @@ func TestServeAnswersOnBothPlatformsAndLogsNothingTyped(t *testing.T) {
 
 func TestSIGTERMFinishesRequestsInFlight(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *site, bot server) {
+		t.Helper()
 		// Each request is held up in the middle of its work, fetching its file.
 		release := make(chan struct{})
 		file := standin.File{Name: "row.txt", Data: []byte(headlineRow)}

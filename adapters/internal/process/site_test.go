@@ -43,6 +43,7 @@ func newSite(tb testing.TB, via mode) *site {
 		return s
 	}
 	s.discord.EndpointURL = "https://bot.example/discord/interactions"
+	s.discord.Calls() // its lock orders that write for the race detector, which cannot see through a process
 	s.set("DISCORD_PUBLIC_KEY", s.discord.PublicKey)
 	s.set("SLACK_SIGNING_SECRET", s.slack.SigningSecret)
 	return s
