@@ -13,22 +13,17 @@ import (
 
 const headlineRow = "18 20 15 30 10 14"
 
-func inBothModes(t *testing.T, test func(*testing.T, *site, server)) {
+// connected returns a site whose platforms deliver to a server that logs all it can.
+func connected(t *testing.T, via mode) (*site, server) {
 	t.Helper()
-	t.Parallel()
-	for _, via := range []mode{bySocket, byHTTP} {
-		t.Run(string(via), func(t *testing.T) {
-			t.Parallel()
-			s := newSite(t, via)
-			s.set("LOG_LEVEL", "debug")
-			bot := s.serve()
-			if via == byHTTP {
-				s.discord.UseEndpoint(bot.origin)
-				s.slack.UseEndpoint(bot.origin)
-			}
-			test(t, s, bot)
-		})
+	s := newSite(t, via)
+	s.set("LOG_LEVEL", "debug")
+	bot := s.serve()
+	if via == byHTTP {
+		s.discord.UseEndpoint(bot.origin)
+		s.slack.UseEndpoint(bot.origin)
 	}
+	return s, bot
 }
 
 // say speaks as a newcomer, in a new channel.
@@ -37,45 +32,51 @@ func say(chat *standin.Chat, text string) standin.Message {
 }
 
 func TestServeAnswersOnBothPlatformsAndLogsNothingTyped(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *site, bot server) {
-		t.Helper()
-		for _, chat := range []*standin.Chat{s.discord.Chat, s.slack.Chat} {
-			mustHave(t, say(chat, "solve "+headlineRow).Text, "PLAYER 1 WINS", "64 to 43")
-		}
-		fetch(t, bot.origin+"/healthz", "", http.StatusOK)
-		mustHave(t, fetch(t, bot.origin+"/readyz", "", http.StatusOK), "store ok", "discord ok", "slack ok")
-		fetch(t, bot.origin+"/metrics", "", http.StatusNotFound)
+	t.Parallel()
+	for _, via := range []mode{bySocket, byHTTP} {
+		t.Run(string(via), func(t *testing.T) {
+			s, bot := connected(t, via)
+			for _, chat := range []*standin.Chat{s.discord.Chat, s.slack.Chat} {
+				mustHave(t, say(chat, "solve "+headlineRow).Text, "PLAYER 1 WINS", "64 to 43")
+			}
+			fetch(t, bot.origin+"/healthz", "", http.StatusOK)
+			mustHave(t, fetch(t, bot.origin+"/readyz", "", http.StatusOK), "store ok", "discord ok", "slack ok")
+			fetch(t, bot.origin+"/metrics", "", http.StatusNotFound)
 
-		bot.signal(syscall.SIGINT)
-		bot.mustExit(0)
-		mustHave(t, bot.log(), "command=solve")
-		if log := bot.log(); strings.Contains(log, headlineRow) || strings.Contains(log, "metrics") || strings.Contains(log, "level=ERROR") {
-			t.Error("the log has a row, metrics that nobody asked for, or an error")
-		}
-	})
+			bot.signal(syscall.SIGINT)
+			bot.mustExit(0)
+			mustHave(t, bot.log(), "command=solve")
+			if log := bot.log(); strings.Contains(log, headlineRow) || strings.Contains(log, "metrics") || strings.Contains(log, "level=ERROR") {
+				t.Error("the log has a row, metrics that nobody asked for, or an error")
+			}
+		})
+	}
 }
 
 func TestSIGTERMFinishesRequestsInFlight(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *site, bot server) {
-		t.Helper()
-		// Each request is held up in the middle of its work, fetching its file.
-		release := make(chan struct{})
-		file := standin.File{Name: "row.txt", Data: []byte(headlineRow)}
-		channels := map[*standin.Chat]standin.Channel{}
-		for chat, download := range map[*standin.Chat]string{s.discord.Chat: standin.DiscordDownload, s.slack.Chat: standin.SlackDownload} {
-			chat.Inject(standin.Fault{Call: download, Until: release})
-			channels[chat] = chat.Channel(standin.Public)
-			must(t, chat.NewCommand(chat.User("ana"), channels[chat], "upload", file).Send())
-			chat.AwaitCalls(download, 1)
-		}
-		bot.signal(syscall.SIGTERM)
-		bot.awaitLog("msg=stopping")
-		close(release)
-		bot.mustExit(0)
-		for chat, channel := range channels {
-			chat.AwaitMessage(channel, saying("64 to 43"))
-		}
-	})
+	t.Parallel()
+	for _, via := range []mode{bySocket, byHTTP} {
+		t.Run(string(via), func(t *testing.T) {
+			s, bot := connected(t, via)
+			// Each request is held up in the middle of its work, fetching its file.
+			release := make(chan struct{})
+			file := standin.File{Name: "row.txt", Data: []byte(headlineRow)}
+			channels := map[*standin.Chat]standin.Channel{}
+			for chat, download := range map[*standin.Chat]string{s.discord.Chat: standin.DiscordDownload, s.slack.Chat: standin.SlackDownload} {
+				chat.Inject(standin.Fault{Call: download, Until: release})
+				channels[chat] = chat.Channel(standin.Public)
+				must(t, chat.NewCommand(chat.User("ana"), channels[chat], "upload", file).Send())
+				chat.AwaitCalls(download, 1)
+			}
+			bot.signal(syscall.SIGTERM)
+			bot.awaitLog("msg=stopping")
+			close(release)
+			bot.mustExit(0)
+			for chat, channel := range channels {
+				chat.AwaitMessage(channel, saying("64 to 43"))
+			}
+		})
+	}
 }
 
 func saying(text string) func(standin.Message) bool {
