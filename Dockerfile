@@ -3,7 +3,8 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o /out/coinbot ./cmd/coinbot && mkdir /empty
+ARG VERSION
+RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w -X main.release=$VERSION" -o /out/coinbot ./cmd/coinbot && mkdir /empty
 
 # Fonts and time zones are in the binary, so it needs only certificates and somewhere to write.
 FROM scratch

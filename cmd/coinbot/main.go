@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -50,12 +51,15 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-// version is the tag or commit that the Go toolchain stamped on the binary.
+// release is set by the linker in a release's archives and image.
+var release string
+
+// version is the release, or else what "go install" recorded.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(release, info.Main.Version, "(devel)")
 	}
-	return "(devel)"
+	return release
 }
 
 // untilSignal returns a context that ends at the first SIGINT or SIGTERM, so
