@@ -23,22 +23,24 @@ const (
 	teachers
 	classMembers
 	classStaff
+	classStewards
 )
 
 func (a access) String() string {
 	return [...]string{
-		anyone:       "anyone",
-		quizControl:  "the quiz's host, the class's staff and admins",
-		quizResults:  "the quiz's host and the class's staff",
-		teachers:     "admins and the teachers in the bot's settings",
-		classMembers: "anyone in the class or its channel",
-		classStaff:   "the class's staff",
+		anyone:        "anyone",
+		quizControl:   "the quiz's host, the class's staff and admins",
+		quizResults:   "the quiz's host and the class's staff",
+		teachers:      "admins and the teachers in the bot's settings",
+		classMembers:  "anyone in the class or its channel",
+		classStaff:    "the class's staff",
+		classStewards: "the class's staff, and an admin who is also in the setting teachers",
 	}[a]
 }
 
 // A grant is what a call has been given access to.
 type grant struct {
-	class class.Class // for classMembers and classStaff
+	class class.Class // for classMembers, classStaff and classStewards
 	quiz  *quiz.Live  // for quizControl and quizResults
 }
 
@@ -52,6 +54,8 @@ func (c *call) authorize() (err error) {
 		c.class, err = c.findClass()
 	case classStaff:
 		c.class, err = c.findStaffedClass()
+	case classStewards:
+		return c.authorizeSteward()
 	case anyone:
 	}
 	return err
@@ -80,17 +84,34 @@ func (c *call) authorizeHost() (err error) {
 }
 
 func (c *call) authorizeTeacher() error {
-	user := string(c.user)
-	for _, name := range []string{user, string(c.req.Place.Platform) + ":" + user, string(c.room.Server) + ":" + user} {
-		if slices.Contains(c.bot.options.Teachers, name) {
-			return nil
-		}
+	if c.isListedTeacher() {
+		return nil
 	}
 	if admin, err := c.isAdmin(); admin || err != nil {
 		return err
 	}
 	return refuse("Only an admin or a listed teacher can create a class. Whoever runs the bot can add %v to its setting %v.",
-		code(string(c.req.Place.Platform)+":"+user), code("teachers"))
+		code(accountText(c.room.Server, c.user)), code("teachers"))
+}
+
+// authorizeSteward leaves a way into a class whose staff have all gone. It
+// takes the consent of both the server and whoever runs the bot.
+func (c *call) authorizeSteward() (err error) {
+	if c.isListedTeacher() {
+		if c.class, err = c.findClass(); err != nil || c.class.IsStaff(c.user) {
+			return err
+		}
+		if admin, err := c.isAdmin(); admin || err != nil {
+			return err
+		}
+	}
+	c.class, err = c.findStaffedClass()
+	return err
+}
+
+func (c *call) isListedTeacher() bool {
+	names := []string{string(c.user), accountText(c.room.Server, c.user), string(c.room.Server) + ":" + string(c.user)}
+	return slices.ContainsFunc(c.bot.options.Teachers, func(listed string) bool { return slices.Contains(names, listed) })
 }
 
 func (c *call) isAdmin() (bool, error) {

@@ -10,10 +10,10 @@ import (
 
 // newClass sets up CS101 in #general, with homework that ana has opened. Its
 // staff are lee and the assistant tia, and once included ex. The teacher max
-// has a class of his own elsewhere.
+// has a class of his own elsewhere, and dean is both a teacher and an admin.
 func newClass(tb testing.TB) chat {
 	tb.Helper()
-	c := newChat(tb, bot.Options{Teachers: []string{"lee", "slack:W1:max", "discord:ana", "slack:W2:ana"}})
+	c := newChat(tb, bot.Options{Teachers: []string{"lee", "slack:W1:max", "slack:dean", "discord:ana", "slack:W2:ana"}})
 	c.send("lee", "class create name:CS101").says("Created")
 	c.in("other").send("max", "class create name:CS102").says("Created")
 	for _, text := range []string{"class add-assistant <@tia>", "class add-assistant <@ex>", "class remove-assistant <@ex>"} {
@@ -29,15 +29,15 @@ func newClass(tb testing.TB) chat {
 // TestWhoMayDoWhat tries every command that is not for everyone, as everyone,
 // both typed and as a button would send it.
 func TestWhoMayDoWhat(t *testing.T) {
-	everyone := []bot.UserID{"ana", "stranger", "ex", "max", "admin", "host", "tia", "lee"}
+	everyone := []bot.UserID{"ana", "stranger", "ex", "max", "admin", "dean", "host", "tia", "lee"}
 	const staff, hosts = "lee tia", "lee tia host"
 	const casual, graded = "host: quiz start pace:host", "lee: quiz start pace:host graded:yes"
 	cases := []struct{ command, args, allowed, quiz string }{
-		{"class create", "name:New", "lee max admin", ""},
+		{"class create", "name:New", "lee max admin dean", ""},
 		{"class roster", "", staff, ""},
 		{"class status", "", staff, ""},
 		{"class relink", "student:7", staff, ""},
-		{"class add-assistant", "<@ana>", staff, ""},
+		{"class add-assistant", "<@ana>", staff + " dean", ""},
 		{"class remove-assistant", "<@ex>", staff, ""},
 		{"class marks", "", staff, ""},
 		{"class student", "7 name:hw1", staff, ""},
@@ -52,12 +52,12 @@ func TestWhoMayDoWhat(t *testing.T) {
 		{"homework delete", "hw1 confirm:yes", staff, ""},
 		{"homework post", "", staff, ""},
 		{"quiz start", "graded:yes", staff, ""},
-		{"quiz next", "", hosts + " admin", casual},
-		{"quiz extend", "", hosts + " admin", casual},
-		{"quiz skip", "", hosts + " admin", casual},
-		{"quiz stop", "", hosts + " admin", casual},
+		{"quiz next", "", hosts + " admin dean", casual},
+		{"quiz extend", "", hosts + " admin dean", casual},
+		{"quiz skip", "", hosts + " admin dean", casual},
+		{"quiz stop", "", hosts + " admin dean", casual},
 		{"quiz results", "", hosts, casual},
-		{"quiz stop", "", staff + " admin", graded},
+		{"quiz stop", "", staff + " admin dean", graded},
 		{"quiz results", "", staff, graded},
 	}
 	// What these do depends on the sender alone.
@@ -119,7 +119,7 @@ func TestServersSeeNothingOfEachOther(t *testing.T) {
 	answer := here.wall.last().button("A")
 	long := here.send("ana", "solve "+strings.Repeat("1000 ", 50)).button("Explain")
 	export := here.send("lee", "marks").button("Export")
-	code := here.send("lee", "class relink student:7").Body[1].Text
+	code := here.send("lee", "class relink student:7 move:no").Body[1].Text
 
 	for _, place := range []bot.Place{{Platform: bot.Slack, Workspace: "W2", Channel: "general"}, {Platform: bot.Discord, Workspace: "W1", Channel: "general"}} {
 		there := here
@@ -141,7 +141,7 @@ func TestServersSeeNothingOfEachOther(t *testing.T) {
 
 func TestJoinAttemptsAreLimited(t *testing.T) {
 	c := newClass(t)
-	code := c.send("lee", "class relink student:7").Body[1].Text
+	code := c.send("lee", "class relink student:7 move:no").Body[1].Text
 	for range 10 {
 		c.send("guesser", "join AAAA-AAAA-AAAA").says("That code is wrong")
 	}

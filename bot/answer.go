@@ -72,7 +72,7 @@ func (c *call) tooLate(l *quiz.Live, index int) error {
 }
 
 func (c *call) ownChoice(l *quiz.Live, index int) (choice int, answered bool, err error) {
-	answers, err := c.db.AnswersOf(c.ctx, l, c.user)
+	answers, err := c.db.AnswersOf(c.ctx, l.ID, c.user)
 	for _, a := range answers {
 		if a.Question == index {
 			return a.Choice, true, nil

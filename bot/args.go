@@ -59,6 +59,9 @@ func (o Option) normalize(value string) (normal, expected string) {
 	lower := strings.ToLower(clip(value, 20))
 	switch {
 	case o.Kind == NumberOption:
+		if o.Name == "seconds" {
+			value = strings.TrimSuffix(value, "s")
+		}
 		if n, err := strconv.Atoi(value); err != nil || n < o.Min || n > o.Max {
 			return "", "a whole number from " + o.values()
 		}

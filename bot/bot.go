@@ -6,6 +6,7 @@ package bot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -71,6 +72,9 @@ type Bot struct {
 // Open opens the store and returns a bot that is ready to [Bot.Handle]
 // requests. Deadlines pass only while [Bot.Run] is running.
 func Open(ctx context.Context, o Options) (*Bot, error) {
+	if min(o.CommandsPerMinute, o.GamesPerChannel) < 0 || min(o.ChallengeExpires, o.RemindAfter, o.ClaimAfter, o.AbandonAfter, o.Retention) < 0 {
+		return nil, errors.New("a limit or a period in the bot's options is negative")
+	}
 	db, err := store.Open(ctx, cmp.Or(o.Store, store.Memory))
 	if err != nil {
 		return nil, err

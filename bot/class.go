@@ -63,7 +63,7 @@ func (c *call) recreateClass(existing, wanted class.Class) (Reply, error) {
 	return private("New deadlines of %s are read in the time zone %s. Those already set haven't moved.", existing.Name, wanted.Zone), err
 }
 
-// event describes something that the sender is doing as staff.
+// event describes something that the sender is doing to a class.
 func (c *call) event(format string, args ...any) class.Event {
 	return class.Event{At: c.now, By: c.user, ByName: c.name, What: fmt.Sprintf(format, args...)}
 }
@@ -100,7 +100,7 @@ func (c *call) addAssistant() (Reply, error) {
 		k.Assistants = append(k.Assistants, user)
 		return nil
 	})
-	return private("%v is now an assistant in %s, and can do all that you can, including seeing every mark.", mention(user), c.class.Name), err
+	return private("%v is now an assistant in %s, and can do all that its teacher can, including seeing every mark.", mention(user), c.class.Name), err
 }
 
 func (c *call) removeAssistant() (Reply, error) {
@@ -126,14 +126,14 @@ func (c *call) classLog() (r Reply, err error) {
 		return r, err
 	}
 	if len(events) == 0 {
-		return private("The staff of %s haven't changed anything yet.", c.class.Name), nil
+		return private("Nothing has changed in %s yet.", c.class.Name), nil
 	}
 	zone := c.class.Location()
 	var lines []string
 	for _, e := range slices.Backward(events) {
 		lines = append(lines, fmt.Sprintf("%s: %s %s", stamp(e.At, zone), e.ByName, e.What))
 	}
-	r.say("%v, newest first", bold("What the staff of %s changed", c.class.Name))
+	r.say("%v, newest first", bold("Changes to %s", c.class.Name))
 	r.list("log.txt", lines)
 	return r, nil
 }

@@ -37,6 +37,10 @@ type Option struct {
 
 	// bare lets an option that is not required be typed without its name.
 	bare bool
+	// brief marks a text option whose value is usually one word.
+	brief bool
+	// mentions marks a text option that also takes a mention.
+	mentions bool
 	// hidden marks an option that only buttons use.
 	hidden bool
 }
@@ -143,4 +147,5 @@ func choice[T ~string](name, summary string, choices ...T) Option {
 
 func required(o Option) Option { o.Required = true; return o }
 func bare(o Option) Option     { o.bare = true; return o }
+func brief(o Option) Option    { o.brief = true; return o }
 func hidden(o Option) Option   { o.hidden = true; return o }

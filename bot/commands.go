@@ -38,13 +38,14 @@ func rowCommands() []command {
 		examples: []string{"explain " + exampleRow},
 	}, {
 		name: "table", summary: "Show the dynamic-programming table", run: (*call).table,
-		options:  []Option{coins, text("cell", "Work out one cell, such as 2,4"), onlyMe},
+		options:  []Option{coins, brief(text("cell", "Work out one cell, such as 2,4")), onlyMe},
 		details:  "There is a picture for up to 24 coins and a CSV for up to 500.",
 		examples: []string{"table " + exampleRow, "table 5 10 25 10 cell:2,4"},
 	}, {
 		name: "check", summary: "Check your answer or your moves", run: (*call).check,
 		options: []Option{
-			coins, text("answer", "Player 1's best total"), text("moves", "A game, such as LRRL"), toggle("private", "Show only me, as it does by default"),
+			coins, brief(text("answer", "Player 1's best total")), brief(text("moves", "A game, such as LRRL")),
+			toggle("private", "Show only me, as it does by default"),
 		},
 		examples: []string{"check " + exampleRow + " answer:47", "check 5 10 25 10 moves:RRLL"},
 	}}
@@ -87,8 +88,8 @@ func gameCommands() []command {
 	}, {
 		name: "top", summary: "See this server's top players", run: (*call).top,
 	},
-		{name: "accept", hidden: true, run: (*call).accept, options: []Option{required(inGame)}},
-		{name: "decline", hidden: true, run: (*call).decline, options: []Option{required(inGame)}},
+		{name: "accept", hidden: true, run: (*call).accept, options: []Option{inGame}},
+		{name: "decline", hidden: true, run: (*call).decline, options: []Option{inGame}},
 		{name: "rematch", hidden: true, run: (*call).rematch, options: []Option{required(inGame)}},
 	}
 }
@@ -110,7 +111,7 @@ func quizCommands() []command {
 	return []command{{
 		name: "quiz start", summary: "Start a quiz in this channel", run: (*call).startQuiz,
 		options: []Option{
-			bare(questionsOption), number("seconds", "For each; 30 by default, 60 if hard", 1, 3600), topicOption, levelOption, setOption,
+			bare(questionsOption), number("seconds", "For each; 30 by default, 60 if hard", 1, 3600), topicOption, levelOption, bare(setOption),
 			choice("pace", "Who moves the quiz on", "auto", "host"), word("seed", "Gives you the same quiz again"),
 			toggle("graded", "Count it in the class's marks"), text("name", "Its gradebook column"), classOption,
 		},
@@ -159,7 +160,7 @@ func quizCommands() []command {
 
 // Options that class and homework commands share.
 var (
-	studentOption    = text("student", "A mention, id or name")
+	studentOption    = Option{Name: "student", Summary: "A mention, id or name", mentions: true}
 	assignmentOption = text("name", "Which assignment")
 	// confirmOption is on the button that confirms what cannot be undone.
 	confirmOption = hidden(toggle("confirm", "A confirmation"))
@@ -187,7 +188,7 @@ func classCommands() []command {
 		},
 		examples: []string{"class relink student:00123 member:@ben"},
 	}, {
-		name: "class add-assistant", summary: "Add to the staff", access: classStaff, run: (*call).addAssistant,
+		name: "class add-assistant", summary: "Add to the staff", access: classStewards, run: (*call).addAssistant,
 		options: []Option{member, classOption}, examples: []string{"class add-assistant @ben"},
 	}, {
 		name: "class remove-assistant", summary: "Remove from the staff", access: classStaff, run: (*call).removeAssistant,
@@ -205,7 +206,7 @@ func classCommands() []command {
 		options: []Option{
 			required(number("question", "Its number", 1, quiz.MaxQuestions)), assignmentOption, toggle("undo", "Count it again"), classOption,
 		},
-		details:  "Questions are numbered as staff see them in class student.",
+		details:  "Questions are numbered as in the set or the quiz, not as they were shuffled for a student.",
 		examples: []string{"class void question:2 name:hw1"},
 	}, {
 		name: "class override", summary: "Set a mark by hand", access: classStaff, run: (*call).overrideMark,
@@ -246,7 +247,7 @@ func homeworkCommands() []command {
 		options: []Option{classOption},
 	}, {
 		name: "homework extend", summary: "Give a student, or everyone, longer", access: classStaff, run: (*call).extendHomework,
-		options:  []Option{due, studentOption, assignmentOption, classOption},
+		options:  []Option{due, studentOption, assignmentOption, classOption, confirmOption},
 		details:  "A period such as 2d counts from the class's deadline, or from now if that has passed.",
 		examples: []string{"homework extend student:@ben due:2d name:hw1"},
 	}, {

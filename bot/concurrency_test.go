@@ -172,3 +172,37 @@ func TestHomeworkOpenedTwiceAtOnceIsOnePaper(t *testing.T) {
 		pick().send("ana", "marks").says("10 of 10 answered")
 	})
 }
+
+func TestARematchIsPlayedOnce(t *testing.T) {
+	withReplicas(t, func(_ *testing.T, pick func() chat) {
+		for range 20 {
+			pick().send("ben", pick().send("ana", "play <@ben> coins:3 4").button("Accept"))
+			rematch := pick().send("ana", "take right").button("Rematch")
+			pick().send("ana", rematch)
+			pick().send("ben", rematch).says("Turn: ben")
+			atOnce(4, func(i int) { pick().send("ben", []string{"take right", rematch}[min(i, 1)]) })
+			pick().send("ben", "board").says("no game open")
+		}
+	})
+}
+
+// Any deadlock is logged, which fails the test.
+func TestStaffCanWorkAtOnce(t *testing.T) {
+	withReplicas(t, func(_ *testing.T, pick func() chat) {
+		commands := []string{
+			"class remove 1 confirm:yes", "class relink student:2 member:<@ben> move:yes", "class override student:3 mark:1 name:hw1",
+			"homework extend student:<@cy> due:1d", "class void question:1 name:hw1", "quiz stop", "class add-assistant <@tia>",
+		}
+		for range 10 {
+			pick().send("admin", "class create name:CS101").says("Created")
+			pick().upload("admin", "class roster", []byte("Name,ID\nAna,1\nBen,2\nCy,3\n"))
+			pick().send("admin", "class relink student:2 member:<@old>")
+			pick().send("admin", "homework assign name:hw1 due:1d")
+			pick().send("admin", "quiz start graded:yes")
+			pick().send("old", "answer A").says("your answer is")
+			atOnce(len(commands), func(i int) { pick().send("admin", commands[i]) })
+			pick().send("ben", "marks").says("quiz1: ", " of 1")
+			pick().send("admin", "class delete confirm:yes").says("Deleted")
+		}
+	})
+}

@@ -169,7 +169,7 @@ func TestLosingTheChannelKeepsTheMarks(t *testing.T) {
 	c.wall.around = func(bool, func()) error { return &bot.CannotPostError{} }
 	c.send("lee", c.send("lee", "quiz next").says("its results are kept").button("Results")).says("1 of 1 right")
 	c.send("ana", "marks").says("quiz1: 1 of 1")
-	c.send("lee", "homework assign name:hw2 due:1d").says("Assigned", "couldn't post its Start button")
+	c.send("lee", "homework assign name:hw2 due:1d").says("Assigned", "couldn't post that")
 }
 
 func TestARevealIsPostedIfItsQuestionIsGone(t *testing.T) {
@@ -236,4 +236,33 @@ func TestAHintIsRefusedOnAnOpenQuestionsRow(t *testing.T) {
 	c.send("ana", "quiz save name:peek rows:5 10 25 10").says("open quiz question")
 	c.in("other").send("host", "quiz stop")
 	c.send("ana", "hint").says("take right")
+}
+
+func TestStoppingKeepsAnswersToAQuestionWhosePostSeemedToFail(t *testing.T) {
+	c := newClass(t)
+	c.wall.around = func(_ bool, send func()) error {
+		send()
+		return errors.New("timed out")
+	}
+	c.send("lee", "quiz save name:two rows:5 10 25 10 | move; 21 150 34 | winner")
+	c.send("lee", "quiz start set:two graded:yes")
+	c.send("ana", c.wall.last().button("A")).says("your answer is")
+	c.send("lee", "quiz stop").says("1 question scored")
+	c.send("ana", "marks").says("quiz1: 1 of 1")
+	c.send("lee", "quiz start").saysOnlyIf(false, "already running")
+}
+
+func TestASkippedQuestionKeepsItsNumber(t *testing.T) {
+	c := newClass(t)
+	c.send("lee", "quiz save name:three rows:1 9 2 | move; 5 10 25 10 | move; 21 150 34 | winner")
+	for _, line := range []string{
+		"lee quiz start set:three graded:yes pace:host", "ana answer A", "lee quiz skip", "lee quiz next", "ana answer A",
+		"lee quiz next", "lee quiz next", "ana answer A", "lee quiz stop",
+	} {
+		user, text, _ := strings.Cut(line, " ")
+		c.send(bot.UserID(user), text)
+	}
+	c.send("ana", "marks").says("quiz1: 1 of 2")
+	c.send("lee", "class void question:3 name:quiz1").says("21 150 34")
+	c.send("ana", "marks").says("quiz1: 1 of 1")
 }

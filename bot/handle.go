@@ -20,8 +20,8 @@ const (
 )
 
 // Handle answers a request. A person's mistake gets a private reply that says
-// what to do instead. A failure of the bot's own is logged, changes nothing,
-// and gets a private apology.
+// what to do instead. A failure of the bot's own is logged and gets a
+// private apology; the command can then be sent again.
 func (b *Bot) Handle(ctx context.Context, req Request) Reply {
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)

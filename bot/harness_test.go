@@ -31,7 +31,7 @@ func must(t tester, err error) {
 }
 
 // A chat drives a bot directly, for tests that need more than a transcript.
-// The account "admin" is the only admin.
+// The admins are "admin" and "dean".
 type chat struct {
 	t     tester
 	bot   *bot.Bot
@@ -99,7 +99,9 @@ func (c chat) upload(user bot.UserID, text string, data []byte) reply {
 
 type directory struct{ sender bot.UserID }
 
-func (d directory) IsAdmin(context.Context) (bool, error) { return d.sender == "admin", nil }
+func (d directory) IsAdmin(context.Context) (bool, error) {
+	return d.sender == "admin" || d.sender == "dean", nil
+}
 
 func (directory) Lookup(_ context.Context, id bot.UserID) (bot.Person, error) {
 	return bot.Person{ID: id, Name: string(id)}, nil

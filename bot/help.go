@@ -3,7 +3,6 @@ package bot
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 func (c *call) help() (Reply, error) {
@@ -69,33 +68,4 @@ func (m *Message) manual(cmd command) {
 	for _, example := range cmd.examples {
 		m.say("Example: %v", typed("%s", example))
 	}
-}
-
-// unknownCommand refuses a name, and suggests what may have been meant.
-func unknownCommand(table []command, name string) *refusal {
-	if strings.ContainsFunc(name, unicode.IsDigit) && !strings.Contains(name, " ") {
-		return refuse("A row needs a verb in front of it. Try: %v", typed("solve %s", exampleRow))
-	}
-	r := refuse("There is no command %s.", quote(name))
-	var names []string
-	for _, cmd := range table {
-		if !cmd.hidden {
-			names = append(names, cmd.name, cmd.group())
-		}
-	}
-	names = slices.DeleteFunc(names, func(n string) bool { return n == "" })
-	near, ok := nearest(name, names)
-	// A verb may also lack its group, or have been cut short.
-	if i := slices.IndexFunc(names, func(n string) bool {
-		return strings.HasSuffix(n, " "+name) || len(name) > 2 && strings.HasPrefix(n, name)
-	}); !ok && i >= 0 {
-		near, ok = names[i], true
-	}
-	if ok {
-		r.add(" Did you mean %v?", typed("%s", near))
-	}
-	if group, _, grouped := strings.Cut(name, " "); grouped && groups[group] != "" {
-		return r.offering(button("List "+group+" commands", "help %s", group))
-	}
-	return r.offering(button("List commands", "help"))
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/coinbot/coinbot/bot/internal/class"
 	"github.com/coinbot/coinbot/bot/internal/quiz"
-	"github.com/coinbot/coinbot/bot/internal/store"
 	"github.com/coinbot/coinbot/engine"
 )
 
@@ -37,14 +36,8 @@ func (c *call) sit() (s sitting, hasPaper bool, err error) {
 	if s.Assignment, err = c.assignment(isOpen, c.isPendingHomework, isHomework); err != nil {
 		return s, false, err
 	}
-	if number := c.args.number("question", 1); number > s.Len() {
-		return s, false, refuse("%s has %s, so there is no question %d.", s.Name, count(s.Len(), "question"), number)
-	}
-	s.paper, err = c.db.Paper(c.ctx, s.ID, c.user)
-	if errors.Is(err, store.ErrNotFound) {
-		return s, false, nil
-	}
-	return s, true, err
+	s.paper, hasPaper, err = c.paperOf(s.Assignment, s.student)
+	return s, hasPaper, err
 }
 
 func (c *call) openHomework() (Reply, error) {
@@ -101,18 +94,23 @@ func (c *call) answerHomework() (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
+	before, replaces := s.Given(s.paper, index)
 	s.paper, err = c.db.UpdatePaper(c.ctx, s.ID, c.user, func(a *class.Assignment, p *class.Paper) error {
 		if s.Assignment = a; !a.OpenFor(s.student, c.req.Received) {
 			return c.closedFor(s)
 		}
-		a.Answer(p, index, value)
+		a.Answer(p, index, class.Response{Value: value, Received: c.req.Received})
 		return nil
 	})
 	if err != nil {
 		return Reply{}, err
 	}
 	r := Reply{InPlace: c.req.Origin == PrivatePress}
-	r.say("%v your answer to question %d of %s is %s.", bold("Saved:"), number, s.Name, choiceText(q, q.Judge(value)))
+	given, _ := s.Given(s.paper, index)
+	r.say("%v your answer to question %d of %s is %s.", bold("Saved:"), number, s.Name, choiceText(q, given))
+	if replaces && before.Value != given.Value {
+		r.add(" It was %s.", choiceText(q, before))
+	}
 	r.gap()
 	c.showQuestion(&r.Message, s, s.nextUnanswered(number, number))
 	return r, nil
@@ -136,13 +134,12 @@ func readValue(q quiz.Question, text string) (int64, error) {
 // nextUnanswered returns the number of the first unanswered question after the
 // one numbered after, wrapping round, or otherwise if all are answered.
 func (s sitting) nextUnanswered(after, otherwise int) int {
-	for step := range s.Len() {
-		number := (after+step)%s.Len() + 1
-		if index := s.paper.Index(number); !s.paper.Work.Answered.Has(index) && !s.Voided.Has(index) {
-			return number
-		}
+	left := s.Unanswered(s.paper)
+	if len(left) == 0 {
+		return otherwise
 	}
-	return otherwise
+	next, _ := slices.BinarySearch(left, after+1)
+	return left[next%len(left)]
 }
 
 // showQuestion shows one question of a paper: to answer while the homework is
@@ -150,7 +147,7 @@ func (s sitting) nextUnanswered(after, otherwise int) int {
 func (c *call) showQuestion(m *Message, s sitting, number int) {
 	index := s.paper.Index(number)
 	q := s.Question(s.paper, index)
-	value, answered := s.paper.Answers[index]
+	given, answered := s.Given(s.paper, index)
 	where := fmt.Sprintf("name:%s class:%s", s.ID, s.Class)
 
 	m.say("%v", bold("%s, question %d of %d", s.Name, number, s.Len()))
@@ -167,11 +164,11 @@ func (c *call) showQuestion(m *Message, s sitting, number int) {
 	}
 	switch released := !open && s.Released(c.now); {
 	case released && answered:
-		m.feedback(q, q.Judge(value))
+		m.feedback(q, given)
 	case released:
 		m.unanswered(q)
 	case answered:
-		m.say("Your answer: %v", bold("%s", choiceText(q, q.Judge(value))))
+		m.say("Your answer: %v", bold("%s", choiceText(q, given)))
 	}
 
 	switch {
@@ -202,10 +199,8 @@ func (c *call) qualifiers(s sitting) string {
 
 func (s sitting) progress() string {
 	var left []string
-	for number := 1; number <= s.Len(); number++ {
-		if index := s.paper.Index(number); !s.paper.Work.Answered.Has(index) && !s.Voided.Has(index) {
-			left = append(left, strconv.Itoa(number))
-		}
+	for _, number := range s.Unanswered(s.paper) {
+		left = append(left, strconv.Itoa(number))
 	}
 	if len(left) == 0 {
 		return "All answered and saved; there is nothing to hand in."

@@ -124,13 +124,13 @@ func paperLines(a *class.Assignment, p class.Paper) (lines []string) {
 			line += fmt.Sprintf(" (their %d)", number)
 		}
 		line += ": " + questionSummary(q) + " → "
-		switch value, answered := p.Answers[index]; {
+		switch given, answered := a.Given(p, index); {
 		case !answered:
 			line += "no answer; key " + keyText(q, false)
 		case p.Work.Right.Has(index):
-			line += choiceText(q, q.Judge(value)) + ", right"
+			line += choiceText(q, given) + ", right"
 		default:
-			line += choiceText(q, q.Judge(value)) + ", wrong; key " + keyText(q, false)
+			line += choiceText(q, given) + ", wrong; key " + keyText(q, false)
 		}
 		if a.Voided.Has(index) {
 			line += " (voided)"
@@ -146,9 +146,6 @@ func (c *call) voidQuestion() (Reply, error) {
 		return Reply{}, err
 	}
 	number, void := c.args.number("question", 1), !c.args.on("undo")
-	if number > a.Len() {
-		return Reply{}, refuse("%s has %s, so there is no question %d.", a.Name, count(a.Len(), "question"), number)
-	}
 	did := map[bool]string{true: "voided", false: "restored"}[void]
 	a, err = c.db.UpdateAssignment(c.ctx, a.ID, class.Student{}, c.event("%s question %d of %s", did, number, a.Name), func(a *class.Assignment) {
 		a.Voided = a.Voided.With(number-1, void)

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -47,23 +48,14 @@ func (c *call) showBoard() (Reply, error) {
 }
 
 func (c *call) hint() (Reply, error) {
-	// The rows are checked first, since nothing may be asked of the store
-	// from within a transition.
 	g, err := c.transition(func(g game.Game, _ openGames) (game.Game, error) {
-		if _, err := g.Hint(c.user); err != nil {
+		hinted, err := g.Hint(c.user)
+		if err != nil {
 			return g, err
 		}
-		return g, errUnchanged
+		return hinted, cmp.Or(c.admit(g.Row), c.admit(g.Position().Remaining()))
 	})
-	if !errors.Is(err, errUnchanged) {
-		return Reply{}, c.explainRule(g, err)
-	}
-	for _, row := range []engine.Row{g.Row, g.Position().Remaining()} {
-		if err := c.admit(row); err != nil {
-			return Reply{}, err
-		}
-	}
-	if g, err = c.transition(func(g game.Game, _ openGames) (game.Game, error) { return g.Hint(c.user) }); err != nil {
+	if err != nil {
 		return Reply{}, c.explainRule(g, err)
 	}
 	return hintReply(g), nil
@@ -79,6 +71,9 @@ func (c *call) transition(change func(game.Game, openGames) (game.Game, error)) 
 	named := id.Game(c.args["game"])
 	g, err := c.updateRoom(func(open openGames) (game.Game, error) {
 		if named == "" {
+			if offer, invited := open.offeredTo(c.user); invited && (c.command.name == "accept" || c.command.name == "decline") {
+				return change(offer, open)
+			}
 			if own, seated := open.of(c.user); seated {
 				return change(own, open)
 			}
@@ -102,10 +97,9 @@ func (c *call) transition(change func(game.Game, openGames) (game.Game, error)) 
 }
 
 func (c *call) noGame(open openGames) *refusal {
-	invited := func(g game.Game) bool { return g.Status == game.Offered && g.Guest() == c.user }
-	if i := slices.IndexFunc(open, invited); i >= 0 {
-		return refuse("You have no game in this channel yet, but %v has challenged you.", mention(open[i].Seats[open[i].Host])).
-			offering(challengeButtons(open[i])...)
+	if offer, invited := open.offeredTo(c.user); invited {
+		return refuse("You have no game in this channel yet, but %v has challenged you.", mention(offer.Seats[offer.Host])).
+			offering(challengeButtons(offer)...)
 	}
 	return refuse("You have no game open in this channel. Start one with %v.", typed("play")).offering(newGameButton)
 }

@@ -2,12 +2,9 @@ package bot
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/agnivade/levenshtein"
 )
 
 const (
@@ -148,48 +145,6 @@ func (c *call) misspelt(name, value string) error {
 	return nil
 }
 
-var mentionPattern = regexp.MustCompile(`^<@!?([^\s<>|]{1,100})>$`)
-
-// readLoose places words that came without a name. One at either end that
-// speaks for itself (a mention, a choice, a switch) goes to its option; the
-// rest fill, in order, the options that can go without a name.
-func (c *call) readLoose(loose string) error {
-	claim := func(word string) bool {
-		for _, o := range c.command.visibleOptions() {
-			switch {
-			case c.args.has(o.Name):
-			case o.Kind == SwitchOption && strings.EqualFold(word, o.Name):
-				c.args[o.Name] = yes
-				return true
-			case o.Kind == PersonOption && mentionPattern.MatchString(word), slices.Contains(o.Choices, strings.ToLower(word)):
-				c.args[o.Name] = word
-				return true
-			}
-		}
-		return false
-	}
-	for first, rest := cutWord(loose); claim(first); first, rest = cutWord(rest) {
-		loose = rest
-	}
-	for {
-		rest := strings.TrimRightFunc(loose, func(r rune) bool { return !unicode.IsSpace(r) })
-		if !claim(loose[len(rest):]) {
-			break
-		}
-		loose = strings.TrimSpace(rest)
-	}
-
-	for _, o := range c.command.options {
-		if (o.Required || o.bare) && o.Kind != FileOption && !c.args.has(o.Name) && loose != "" {
-			c.args[o.Name], loose = o.cutValue(loose)
-		}
-	}
-	if loose != "" {
-		return c.misuse("I don't know what to do with %s.", quote(loose))
-	}
-	return nil
-}
-
 const quotes = "\"“”„‘’'"
 
 // cutValue takes o's value off the front of text: all of it for a text option,
@@ -210,27 +165,4 @@ func cutWord(text string) (first, rest string) {
 		return text[:i], strings.TrimSpace(text[i:])
 	}
 	return text, ""
-}
-
-// nearest returns the candidate that word is most likely a slip for.
-func nearest(word string, candidates []string) (best string, ok bool) {
-	const longest = 40
-	if len(word) > longest {
-		return "", false
-	}
-	least := 3
-	for _, candidate := range candidates {
-		distance := levenshtein.ComputeDistance(word, candidate)
-		if distance == 2 && len(candidate) <= 5 && !sameLetters(word, candidate) {
-			continue // two edits turn most short words into others
-		}
-		if distance < least {
-			best, least = candidate, distance
-		}
-	}
-	return best, best != ""
-}
-
-func sameLetters(a, b string) bool {
-	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }

@@ -122,6 +122,9 @@ func (c *call) add(open openGames, fresh game.Game) (game.Game, error) {
 	if own, seated := open.of(c.user); seated {
 		return own, errSeated
 	}
+	if theirs, seated := open.of(fresh.Guest()); fresh.Guest() != "" && seated && theirs.Status == game.Offered && theirs.Guest() == c.user {
+		return fresh, refuse("%v has already challenged you.", mention(fresh.Guest())).offering(challengeButtons(theirs)...)
+	}
 	if len(open) >= c.bot.options.GamesPerChannel {
 		return fresh, refuse("This channel has %s, which is the limit. Try another channel, or wait for one to end.", count(len(open), "open game"))
 	}
@@ -161,15 +164,15 @@ func (c *call) rematch() (Reply, error) {
 	if err != nil {
 		return Reply{}, c.explainRule(first, err)
 	}
-	if played, err := c.db.ClosedGame(c.ctx, c.room, challenge.ID); err == nil && played.Started() {
-		return Reply{}, refuse("That rematch has been played.").offering(button("Review it", "review game:%s", played.ID))
-	} else if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return Reply{}, err
-	}
-
 	g, err := c.updateRoom(func(open openGames) (game.Game, error) {
 		if i := open.index(challenge.ID); i >= 0 {
 			return c.seat(open, open[i])
+		}
+		switch earlier, err := c.db.ClosedGame(c.ctx, c.room, challenge.ID); {
+		case err == nil && earlier.Started():
+			return earlier, refuse("That rematch has been played.").offering(button("Review it", "review game:%s", earlier.ID))
+		case err != nil && !errors.Is(err, store.ErrNotFound):
+			return earlier, err
 		}
 		return c.add(open, challenge)
 	})

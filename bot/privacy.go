@@ -9,22 +9,40 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/class"
 	"github.com/coinbot/coinbot/bot/internal/game"
 	"github.com/coinbot/coinbot/bot/internal/gradebook"
+	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/quiz"
 	"github.com/coinbot/coinbot/bot/internal/store"
 )
 
-// A dossier is the file that "data export" sends. Questions go into it as
-// text, never as they are stored, because the stored form holds their keys.
+// A dossier is the file that "data export" sends. Nothing goes into it as it is
+// stored, since that form may change, and holds the keys of questions.
 type dossier struct {
 	Account      string           `json:"account"`
-	Games        []game.Game      `json:"games,omitempty"`
+	Games        []gameDossier    `json:"games,omitempty"`
 	Results      []game.Result    `json:"results,omitempty"`
-	LongRows     []string         `json:"long_rows,omitempty"`
+	LongRows     []id.Row         `json:"long_rows,omitempty"`
 	Quizzes      []quizDossier    `json:"quizzes,omitempty"`
 	Practice     *practiceDossier `json:"practice,omitempty"`
 	Sets         []setDossier     `json:"sets,omitempty"`
 	Classes      []classDossier   `json:"classes,omitempty"`
 	JoinAttempts int              `json:"recent_join_attempts"`
+}
+
+type gameDossier struct {
+	Status  game.Status `json:"status"`
+	Changed time.Time   `json:"changed"`
+	Coins   []int64     `json:"coins"`
+	Moves   string      `json:"moves"`
+	Players [2]id.User  `json:"players"`
+	Level   game.Level  `json:"level,omitempty"`
+	Hints   [2]int      `json:"hints,omitzero"`
+	Undos   int         `json:"undos,omitempty"`
+}
+
+type eventDossier struct {
+	At   time.Time `json:"at"`
+	By   string    `json:"by"`
+	What string    `json:"what"`
 }
 
 type answerDossier struct {
@@ -62,7 +80,7 @@ type classDossier struct {
 	Staff       bool                `json:"staff"`
 	Student     gradebook.Student   `json:"student,omitzero"`
 	Assignments []assignmentDossier `json:"assignments,omitempty"`
-	Log         []class.Event       `json:"log,omitempty"`
+	Log         []eventDossier      `json:"log,omitempty"`
 }
 
 type assignmentDossier struct {
@@ -80,7 +98,10 @@ func (c *call) exportData() (r Reply, err error) {
 	if err != nil {
 		return r, err
 	}
-	d := dossier{Account: accountText(c.room.Server, c.user), Games: personal.Games, LongRows: personal.Rows, JoinAttempts: personal.JoinAttempts}
+	d := dossier{Account: accountText(c.room.Server, c.user), LongRows: personal.Rows, JoinAttempts: personal.JoinAttempts}
+	for _, g := range personal.Games {
+		d.Games = append(d.Games, gameDossier{g.Status, g.Since, g.Row.Coins(), g.Line.String(), g.Seats, g.Level, g.Hints, g.Undos})
+	}
 	if d.Results, err = c.db.Results(c.ctx, c.room.Server, c.user); err != nil {
 		return r, err
 	}
@@ -89,6 +110,9 @@ func (c *call) exportData() (r Reply, err error) {
 	}
 	data, err := json.MarshalIndent(d, "", " ")
 	r.say("my-data.json holds all that is stored about you in this server, apart from answer keys and marks that aren't out yet.")
+	if len(d.LongRows) > 0 {
+		r.add(" Long rows are there by id; for the coins: %v", typed("solve %s private:yes", d.LongRows[0]))
+	}
 	r.attach("my-data.json", append(data, '\n'))
 	return r, err
 }
@@ -108,7 +132,7 @@ func posedText(q quiz.Question) string {
 
 func (c *call) addQuizzes(d *dossier, quizzes []*quiz.Live) error {
 	for _, l := range quizzes {
-		answers, err := c.db.AnswersOf(c.ctx, l, c.user)
+		answers, err := c.db.AnswersOf(c.ctx, l.ID, c.user)
 		if err != nil {
 			return err
 		}
@@ -179,8 +203,8 @@ func (c *call) classDossier(k class.Class) (d classDossier, err error) {
 		for number := 1; exists && number <= a.Len(); number++ {
 			q := a.Question(paper, paper.Index(number))
 			answer := answerDossier{Number: number, Question: posedText(q)}
-			if value, answered := paper.Answers[paper.Index(number)]; answered {
-				answer.Answer = choiceText(q, q.Judge(value))
+			if given, answered := a.Given(paper, paper.Index(number)); answered {
+				answer.Answer = choiceText(q, given)
 			}
 			entry.Answers = append(entry.Answers, answer)
 		}
@@ -190,12 +214,13 @@ func (c *call) classDossier(k class.Class) (d classDossier, err error) {
 		d.Assignments = append(d.Assignments, entry)
 	}
 
-	d.Log, err = c.db.Events(c.ctx, k.ID)
-	d.Log = slices.DeleteFunc(d.Log, func(e class.Event) bool {
+	events, err := c.db.Events(c.ctx, k.ID)
+	for _, e := range events {
 		released := e.Assignment == "" || slices.ContainsFunc(assignments, func(a *class.Assignment) bool { return a.ID == e.Assignment && a.Released(c.now) })
-		aboutSender, bySender := slices.Contains(s.Subjects(), e.Subject) && released, e.By == c.user && d.Staff
-		return !aboutSender && !bySender
-	})
+		if slices.Contains(s.Subjects(), e.Subject) && released || e.By == c.user && d.Staff {
+			d.Log = append(d.Log, eventDossier{e.At, e.ByName, e.What})
+		}
+	}
 	return d, err
 }
 

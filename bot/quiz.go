@@ -40,6 +40,10 @@ func (c *call) startQuiz() (Reply, error) {
 	if l.Questions, err = c.setQuestions(); err != nil {
 		return Reply{}, err
 	}
+	overlap, err := c.inOpenHomework(l.Questions)
+	if err != nil {
+		return Reply{}, err
+	}
 	if l.Questions == nil {
 		rng := c.quizRand()
 		l.Questions = quiz.Dealer{Rand: rng, Level: level}.Questions(c.plan(rng))
@@ -56,7 +60,10 @@ func (c *call) startQuiz() (Reply, error) {
 		return Reply{}, err
 	}
 	r, err := c.conduct(l)
-	if err == nil && graded != nil {
+	if overlap > 0 {
+		r.say("%v homework that is still open shares %s with this quiz, and a reveal gives the answer away. Skip doesn't.", bold("Careful:"), count(overlap, "row"))
+	}
+	if graded != nil {
 		r.say("It counts in %s as %s, and shows no names in public.", c.class.Name, graded.Name)
 	}
 	return r, err
@@ -154,6 +161,8 @@ func (c *call) control(change func(*quiz.Live) error) (Reply, error) {
 		return Reply{}, refuse("I'm still sending the quiz's last message. Try again in a moment.")
 	case errors.Is(err, quiz.ErrNotOpen):
 		return Reply{}, refuse("No question is open just now. To ask the next one: %v", typed("quiz next"))
+	case errors.Is(err, quiz.ErrTooNew):
+		return Reply{}, refuse("Question %d has only just opened, so I left it open. If you did mean that one, try again in a moment.", l.Index+1)
 	case errors.Is(err, quiz.ErrNoClock):
 		return Reply{}, refuse("This question has no time limit. It stays open until %v.", typed("quiz next"))
 	case err != nil:
@@ -231,23 +240,4 @@ func hostPanel(l *quiz.Live) Reply {
 	}
 	r.offer(append(buttons, control("Skip", "skip"), control("Stop", "stop"))...)
 	return r
-}
-
-// setQuestions returns the questions of the set that the call names, or nil.
-func (c *call) setQuestions() ([]quiz.Question, error) {
-	if !c.args.has("set") {
-		return nil, nil
-	}
-	if slices.ContainsFunc([]string{"topic", "level", "seed"}, c.args.has) {
-		return nil, c.misuse("A set fixes the questions, so leave out %v, %v and %v.", code("topic:"), code("level:"), code("seed:"))
-	}
-	set, err := c.findSet(c.args["set"])
-	if err != nil {
-		return nil, err
-	}
-	wanted := c.args.number("questions", len(set.Questions))
-	if wanted > len(set.Questions) {
-		return nil, refuse("The set %s has only %s. Leave %v out to ask them all.", set.Name, count(len(set.Questions), "question"), code("questions:"))
-	}
-	return set.Questions[:wanted], nil
 }

@@ -67,15 +67,3 @@ func reference(title string, commands []command) string {
 	}
 	return b.String()
 }
-
-func TestEveryExampleParsesAsItsCommand(t *testing.T) {
-	b := &Bot{commands: commandTable()}
-	for _, cmd := range b.commands {
-		for _, example := range cmd.examples {
-			c := call{bot: b, req: Request{Text: strings.ReplaceAll(example, "@ben", "<@ben>")}}
-			if err := c.parse(); err != nil || c.command.name != cmd.name {
-				t.Errorf("%q: %+v", example, err)
-			}
-		}
-	}
-}

@@ -14,7 +14,7 @@ func (c *call) myResult() (r Reply, err error) {
 	if err != nil {
 		return r, err
 	}
-	answers, err := c.db.AnswersOf(c.ctx, l, c.user)
+	answers, err := c.db.AnswersOf(c.ctx, l.ID, c.user)
 	if err != nil {
 		return r, err
 	}
@@ -36,6 +36,9 @@ func (c *call) myResult() (r Reply, err error) {
 		}
 	}
 	r.list("my-result.txt", lines)
+	if l.Graded != "" {
+		r.say("Staff can still adjust this. For the mark that counts: %v", typed("marks"))
+	}
 	if topic, _, ok := l.Weakest(answers); ok {
 		r.offer(button("Practise "+string(topic), "practice topic:%s", topic))
 	}
@@ -64,8 +67,8 @@ func (c *call) quizResults() (r Reply, err error) {
 		line := fmt.Sprintf("Q%d (%s): %d of %d right, %d%%", i+1, q.Kind, tally.Right, tally.Answered, percent(tally.Right, tally.Answered))
 		if wrong, ok := tally.Misconception(q); ok {
 			line += fmt.Sprintf("; %d chose %s", tally.Counts[wrong], choiceText(q, q.Choices[wrong]))
-			if mistake := q.Choices[wrong].Mistake; mistake != "" {
-				line += fmt.Sprintf(" (%s)", mistake)
+			if why := misconception(q, q.Choices[wrong]); why != "" {
+				line += ", which is " + why
 			}
 		}
 		lines = append(lines, line)

@@ -73,7 +73,7 @@ func reviewMessage(r engine.Reading, line engine.Line) Message {
 	m.verdictOnMoves(slips)
 	m.Picture = &Picture{
 		Name: "review.png",
-		Alt: fmt.Sprintf("A chart of P1's margin under perfect play after each move. It starts at %d and ends at %d, with %s marked.",
+		Alt: fmt.Sprintf("A chart of P1's margin under perfect play after each move. It starts at %d and ends at %d, after %s.",
 			review[0].Before.Margin(), review[len(review)-1].After.Margin(), count(len(slips), "mistake")),
 		Draw: func(context.Context) ([]byte, error) { return picture.Margins(review) },
 	}

@@ -61,9 +61,6 @@ func (gs openGames) index(gameID id.Game) int {
 // of returns the one game in which user sits.
 func (gs openGames) of(user id.User) (game.Game, bool) {
 	for i := range gs {
-		if !slices.Contains(gs[i].Seats[:], user) {
-			continue
-		}
 		if _, seated := gs[i].Seat(user); seated {
 			return gs[i], true
 		}
@@ -71,10 +68,19 @@ func (gs openGames) of(user id.User) (game.Game, bool) {
 	return game.Game{}, false
 }
 
+// offeredTo returns a challenge that names user.
+func (gs openGames) offeredTo(user id.User) (game.Game, bool) {
+	if i := slices.IndexFunc(gs, func(g game.Game) bool { return g.Status == game.Offered && g.Guest() == user }); i >= 0 {
+		return gs[i], true
+	}
+	return game.Game{}, false
+}
+
 // updateRoom is the one path by which games change: lock the room, check the
 // stored version, apply a pure transition, compare and swap, unlock. The
 // transition returns the game that it made or changed. If it fails, nothing is
-// stored, and its results are passed on. It may be called more than once.
+// stored, and its results are passed on. It may be called more than once, and
+// may read the store, but must not wait for a platform.
 func (b *Bot) updateRoom(ctx context.Context, db *store.Store, roomID id.Room, transition func(openGames) (game.Game, error)) (game.Game, error) {
 	r := b.rooms.get(roomID)
 	select {

@@ -8,6 +8,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/class"
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/quiz"
+	"github.com/coinbot/coinbot/bot/internal/store"
 )
 
 const maxSets = 100 // for each author
@@ -188,4 +189,38 @@ func questionSummary(q quiz.Question) string {
 		line += " | " + q.Prompt
 	}
 	return line
+}
+
+// setQuestions returns the questions of the set that the call names, or nil.
+func (c *call) setQuestions() ([]quiz.Question, error) {
+	if !c.args.has("set") {
+		return nil, nil
+	}
+	if slices.ContainsFunc([]string{"topic", "level", "seed"}, c.args.has) {
+		return nil, c.misuse("A set fixes the questions, so leave out %v, %v and %v.", code("topic:"), code("level:"), code("seed:"))
+	}
+	set, err := c.findSet(c.args["set"])
+	if err != nil {
+		return nil, err
+	}
+	wanted := c.args.number("questions", len(set.Questions))
+	if wanted > len(set.Questions) {
+		return nil, refuse("The set %s has only %s. Leave %v out to ask them all.", set.Name, count(len(set.Questions), "question"), code("questions:"))
+	}
+	return set.Questions[:wanted], nil
+}
+
+// inOpenHomework counts the questions whose solutions would give away those of
+// homework that has not ended.
+func (c *call) inOpenHomework(questions []quiz.Question) (n int, err error) {
+	for _, q := range questions {
+		guards, err := c.db.Guards(c.ctx, c.room.Server, q.Subject(), c.now)
+		if err != nil {
+			return 0, err
+		}
+		if slices.ContainsFunc(guards, func(g store.Guard) bool { return g.Class != "" }) {
+			n++
+		}
+	}
+	return n, nil
 }

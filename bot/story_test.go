@@ -3,6 +3,8 @@ package bot_test
 import (
 	"bytes"
 	"context"
+	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -25,7 +27,8 @@ import (
 
 // TestStories plays each conversation in testdata through the terminal adapter,
 // on each kind of store. An archive's file "chat" is the transcript, and its
-// other files are there to be uploaded. In the transcript:
+// other files are there to be uploaded, except that "store.sql" is what the
+// store holds at the start. In the transcript:
 //
 //	> ana: play @ben    is typed, as in "coinbot chat"; "prof" is the admin
 //	> join {00123}      has the code that the last codes.csv gave that student
@@ -80,6 +83,9 @@ func tell(t *testing.T, archive *txtar.Archive, location string) string {
 	for _, f := range archive.Files[1:] {
 		must(t, os.WriteFile(filepath.Join(s.folder, f.Name), f.Data, 0o600))
 	}
+	if dump, err := os.ReadFile(filepath.Join(s.folder, "store.sql")); err == nil {
+		restore(t, string(dump), location)
+	}
 	cryptotest.SetGlobalRandom(t, 1)
 	synctest.Test(t, func(t *testing.T) {
 		s.t = t
@@ -103,6 +109,18 @@ func tell(t *testing.T, archive *txtar.Archive, location string) string {
 		}
 	})
 	return s.transcript.String()
+}
+
+// restore loads the dump of a SQLite store, and moves it to location.
+func restore(t *testing.T, dump, location string) {
+	t.Helper()
+	file := storetest.File(t)
+	db, err := sql.Open("sqlite", file)
+	must(t, err)
+	_, err = db.ExecContext(t.Context(), dump)
+	must(t, errors.Join(err, db.Close()))
+	_, err = bot.Migrate(t.Context(), file, location)
+	must(t, err)
 }
 
 func (s *story) Write(p []byte) (int, error) {

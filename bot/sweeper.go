@@ -10,6 +10,7 @@ import (
 
 	"github.com/coinbot/coinbot/bot/internal/game"
 	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/quiz"
 	"github.com/coinbot/coinbot/bot/internal/store"
 )
 
@@ -19,8 +20,6 @@ const (
 	// other replicas may be setting deadlines.
 	pollEvery  = time.Second
 	sweepBatch = 100
-	// sendTimeout bounds a call to a Publisher. It is within a quiz's lease.
-	sendTimeout = 10 * time.Second
 
 	maxQuizSends = 64
 	maxReminders = 1000 // waiting to be sent
@@ -65,8 +64,8 @@ func (s *sweeper) sweep(ctx context.Context) {
 		deadlines, err := s.store.Deadlines(ctx, string(platform), horizon, sweepBatch)
 		handled := 0
 		for _, d := range deadlines {
-			if at := time.UnixMilli(d.At); at.After(now) {
-				s.alarm.set(at)
+			if d.At.After(now) {
+				s.alarm.set(d.At)
 			} else if failure := s.handle(ctx, d); failure != nil {
 				err = failure
 			} else {
@@ -157,7 +156,7 @@ func (b *Bot) publish(ctx context.Context, room id.Room, ref MessageRef, m Messa
 	if publisher == nil {
 		return "", &CannotPostError{Fix: "This bot was started without a way to post here."}
 	}
-	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	ctx, cancel := context.WithTimeout(ctx, quiz.SendTimeout)
 	defer cancel()
 	if ref != "" {
 		if err := publisher.Edit(ctx, place, ref, m); !errors.Is(err, ErrMessageGone) {

@@ -79,7 +79,8 @@ func TestAShuffledSetIsMarkedByQuestionNotByPlace(t *testing.T) {
 	}
 	first := p.Index(1)
 	choices := a.Question(p, first).Choices
-	a.Answer(&p, first, choices[slices.IndexFunc(choices, func(c quiz.Choice) bool { return c.Right })].Value)
+	a.Answer(&p, first, Response{choices[slices.IndexFunc(choices, func(c quiz.Choice) bool { return c.Right })].Value, time.Unix(2, 0)})
+	a.Answer(&p, first, Response{-1, time.Unix(1, 0)}) // sent earlier, but handled later
 	if mark := a.Mark(Student{}, p.Work); mark != (Mark{Points: 1}) {
 		t.Errorf("one right answer: %+v", mark)
 	}

@@ -2,6 +2,8 @@ package class
 
 import (
 	"math/rand/v2"
+	"slices"
+	"time"
 
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/quiz"
@@ -18,17 +20,23 @@ type Work struct {
 // A question's index is its place in the assignment, the same for everyone;
 // its number is where this student sees it, counted from 1.
 type Paper struct {
-	Own     []quiz.Question `json:"own,omitempty"`   // unless the questions are shared
-	Order   []int           `json:"order,omitempty"` // indexes by number-1, if shuffled
-	Answers map[int]int64   `json:"answers"`         // values by index
-	Work    Work            `json:"work"`
+	Own     []quiz.Question  `json:"own,omitempty"`   // unless the questions are shared
+	Order   []int            `json:"order,omitempty"` // indexes by number-1, if shuffled
+	Answers map[int]Response `json:"answers"`         // by index
+	Work    Work             `json:"work"`
+}
+
+// A Response is a student's answer to one question.
+type Response struct {
+	Value    int64     `json:"value"` // as in a quiz.Choice
+	Received time.Time `json:"received,omitzero"`
 }
 
 // NewPaper deals a paper: the shared questions shuffled, or else questions of
 // its own. It tries to avoid questions for which taken reports true.
 func (a *Assignment) NewPaper(rng *rand.Rand, taken func(quiz.Question) bool) Paper {
 	const maxRedraws = 10
-	p := Paper{Answers: map[int]int64{}}
+	p := Paper{Answers: map[int]Response{}}
 	if len(a.Shared) > 0 {
 		p.Order = rng.Perm(len(a.Shared))
 		return p
@@ -59,11 +67,31 @@ func (a *Assignment) Question(p Paper, index int) quiz.Question {
 	return p.Own[index]
 }
 
-// Answer records a value for the question at index on p, replacing any other.
-func (a *Assignment) Answer(p *Paper, index int, value int64) {
-	p.Answers[index] = value
+// Answer records r for the question at index on p, unless one that was received
+// later has overtaken it.
+func (a *Assignment) Answer(p *Paper, index int, r Response) {
+	if r.Received.Before(p.Answers[index].Received) {
+		return
+	}
+	p.Answers[index] = r
 	p.Work.Answered = p.Work.Answered.With(index, true)
-	p.Work.Right = p.Work.Right.With(index, a.Question(*p, index).Judge(value).Right)
+	p.Work.Right = p.Work.Right.With(index, a.Question(*p, index).Judge(r.Value).Right)
+}
+
+// Given returns the answer to the question at index on p, if there is one.
+func (a *Assignment) Given(p Paper, index int) (quiz.Choice, bool) {
+	r, answered := p.Answers[index]
+	return a.Question(p, index).Judge(r.Value), answered
+}
+
+// Unanswered returns the numbers of the questions on p that count and have no answer.
+func (a *Assignment) Unanswered(p Paper) (numbers []int) {
+	for number := 1; number <= a.Len(); number++ {
+		if index := p.Index(number); !p.Work.Answered.Has(index) && !a.Voided.Has(index) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
 }
 
 // A Submission is a paper with the account that it belongs to.
@@ -73,22 +101,24 @@ type Submission struct {
 	Paper Paper
 }
 
-// Grade completes the assignment of a live quiz that is over: it takes the
-// scored questions, and returns a paper for everyone who answered one.
+// Grade completes the assignment of a live quiz that is over and has scored a
+// question, and returns a paper for everyone who answered one. Questions keep
+// their numbers, so a skipped one is there as voided.
 func (a *Assignment) Grade(live *quiz.Live, answers []quiz.Answer) []Submission {
-	a.Due, a.Shared = live.Ended, nil
-	for _, i := range live.Scored {
-		a.Shared = append(a.Shared, live.Questions[i])
+	a.Due, a.Shared = live.Ended, live.Questions[:slices.Max(live.Scored)+1]
+	for i := range a.Shared {
+		a.Voided = a.Voided.With(i, !live.Counts(i))
 	}
-	var submissions []Submission
-	for _, score := range live.Scores(answers) {
-		p := Paper{Answers: map[int]int64{}}
-		for index, asked := range live.Scored {
-			if choice, ok := score.Choices[asked]; ok {
-				a.Answer(&p, index, a.Shared[index].Choices[choice].Value)
-			}
+	scores := live.Scores(answers)
+	submissions, papers := make([]Submission, len(scores)), map[id.User]*Paper{}
+	for i, score := range scores {
+		submissions[i] = Submission{score.User, score.Name, Paper{Answers: map[int]Response{}}}
+		papers[score.User] = &submissions[i].Paper
+	}
+	for _, answer := range answers {
+		if p := papers[answer.User]; p != nil && answer.Question < len(a.Shared) {
+			a.Answer(p, answer.Question, Response{Value: a.Shared[answer.Question].Choices[answer.Choice].Value})
 		}
-		submissions = append(submissions, Submission{score.User, score.Name, p})
 	}
 	return submissions
 }

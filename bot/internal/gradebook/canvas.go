@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/coinbot/coinbot/bot/internal/advice"
 )
 
 // pointsPossible labels the row in which Canvas keeps each assignment's maximum.
@@ -47,7 +49,7 @@ func canvasRows(assignments []Assignment, entries []Entry) (rows [][]string, not
 		rows = append(rows, notation{absent: "", excused: "EX"}.append(identity, e.Marks...))
 	}
 	if len(unknown) == len(entries) {
-		return nil, nil, faultf("Canvas needs each student's id or login, and this class has none. Export the gradebook from Canvas and upload it as the roster.")
+		return nil, nil, advice.Errorf("Canvas needs each student's id or login, and this class has none. Export the gradebook from Canvas and upload it as the roster.")
 	}
 
 	if guessed {

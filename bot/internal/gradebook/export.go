@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/coinbot/coinbot/bot/internal/advice"
 	"github.com/coinbot/coinbot/bot/internal/sheet"
 )
 
@@ -88,7 +89,7 @@ func Export(format Format, assignments []Assignment, entries []Entry) (csv []byt
 	case Moodle:
 		rows, notes, err = moodleRows(assignments, entries)
 	default:
-		err = faultf("I don't know the format %q. Choose plain, canvas or moodle.", format)
+		err = advice.Errorf("I don't know the format %q. Choose plain, canvas or moodle.", format)
 	}
 	if err != nil {
 		return nil, nil, err

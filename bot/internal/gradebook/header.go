@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/coinbot/coinbot/bot/internal/advice"
 )
 
 // A field is what a column says about a student.
@@ -81,16 +83,16 @@ func findHeader(text string) (header, error) {
 				h.identifySource(top[i+1:])
 				return h, nil
 			case hasName:
-				nearest = cmp.Or(nearest, faultf(`Line %d has a heading for names but none for ids. Head a column "ID", "Email" or "Username".`, r.line))
+				nearest = cmp.Or(nearest, advice.Errorf(`Line %d has a heading for names but none for ids. Head a column "ID", "Email" or "Username".`, r.line))
 			case hasID:
-				nearest = cmp.Or(nearest, faultf(`Line %d has a heading for ids but none for names. Head a column "Name".`, r.line))
+				nearest = cmp.Or(nearest, advice.Errorf(`Line %d has a heading for ids but none for names. Head a column "Name".`, r.line))
 			}
 		}
 		if separator == ',' {
 			nearest = cmp.Or(nearest, err)
 		}
 	}
-	return header{}, cmp.Or(nearest, faultf(`I found no headings on line 1 or just below it. Start the file with a line such as "Name,ID".`))
+	return header{}, cmp.Or(nearest, advice.Errorf(`I found no headings on line 1 or just below it. Start the file with a line such as "Name,ID".`))
 }
 
 // topRecords returns the rows among which headings may be, below any title.

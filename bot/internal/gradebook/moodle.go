@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coinbot/coinbot/bot/internal/advice"
 	"github.com/coinbot/coinbot/bot/internal/sheet"
 )
 
@@ -56,7 +57,7 @@ func moodleRows(assignments []Assignment, entries []Entry) (rows [][]string, not
 		}
 	}
 	if len(known) == 0 {
-		return nil, nil, faultf("Moodle needs each student's email address, ID number or username, and this class has none. Export the grades from Moodle as a plain text file and upload that as the roster.")
+		return nil, nil, advice.Errorf("Moodle needs each student's email address, ID number or username, and this class has none. Export the grades from Moodle as a plain text file and upload that as the roster.")
 	}
 
 	heading := []string{"Name", id.heading}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/coinbot/coinbot/bot/internal/advice"
 )
 
 // A record is a row of the file that is not blank.
@@ -27,7 +29,7 @@ func records(text string, separator rune) iter.Seq2[record, error] {
 			}
 			line, _ := r.FieldPos(0)
 			if slices.ContainsFunc(cells, spansLines) && !wellQuoted(text[start:r.InputOffset()], separator) {
-				yield(record{}, faultf("Line %d opens a quotation mark that is not closed. Close or remove it.", line))
+				yield(record{}, advice.Errorf("Line %d opens a quotation mark that is not closed. Close or remove it.", line))
 				return
 			}
 			blank := true

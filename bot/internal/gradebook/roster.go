@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/coinbot/coinbot/bot/internal/advice"
 	"github.com/coinbot/coinbot/engine"
 )
 
@@ -47,7 +48,7 @@ func ReadRoster(data []byte) (Roster, error) {
 		}
 	}
 	if len(reader.students) == 0 {
-		return Roster{}, faultf("There are no students below the headings on line %d. Add a line for each student.", h.line)
+		return Roster{}, advice.Errorf("There are no students below the headings on line %d. Add a line for each student.", h.line)
 	}
 	return Roster{Students: reader.students, Source: h.source, Notes: reader.notes()}, nil
 }
@@ -82,9 +83,9 @@ func (rr *rosterReader) add(r record) error {
 		rr.testStudent = true
 		return nil
 	case s.Name == "":
-		return faultf("Line %d has no name for %s. Add the name, or delete the line.", r.line, quoted(s.ID()))
+		return advice.Errorf("Line %d has no name for %s. Add the name, or delete the line.", r.line, quoted(s.ID()))
 	case len(keys) == 0:
-		return faultf("Line %d has no id for %s. Add one, or delete the line.", r.line, quoted(s.Name))
+		return advice.Errorf("Line %d has no id for %s. Add one, or delete the line.", r.line, quoted(s.Name))
 	}
 
 	s.Key = keys[0]
@@ -93,9 +94,9 @@ func (rr *rosterReader) add(r record) error {
 		rr.repeats = append(rr.repeats, strconv.Itoa(r.line))
 	case repeated:
 		_, id, _ := strings.Cut(string(s.Key), ":")
-		return faultf("Line %d gives %s the id %s, which line %d gives to %s. Give each student an id of their own.", r.line, quoted(s.Name), id, first.line, quoted(first.name))
+		return advice.Errorf("Line %d gives %s the id %s, which line %d gives to %s. Give each student an id of their own.", r.line, quoted(s.Name), id, first.line, quoted(first.name))
 	case len(rr.students) == MaxStudents:
-		return faultf("Line %d is past the limit of 5,000 students. Split the list between classes.", r.line)
+		return advice.Errorf("Line %d is past the limit of 5,000 students. Split the list between classes.", r.line)
 	default:
 		rr.seen[s.Key] = sighting{r.line, s.Name}
 		rr.students = append(rr.students, s)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/coinbot/coinbot/bot/internal/advice"
 )
 
 const maxCellLength = 255
@@ -25,7 +27,7 @@ var (
 // zero if the row says nothing of anyone, like Canvas's posting policies.
 func (h header) student(r record) (Student, error) {
 	if extra := r.cells[min(len(h.cells), len(r.cells)):]; cmp.Or(extra...) != "" {
-		return Student{}, faultf("Line %d has more cells than there are headings on line %d. Put quotation marks around a name that contains %q, or add the missing heading.", r.line, h.line, string(h.separator))
+		return Student{}, advice.Errorf("Line %d has more cells than there are headings on line %d. Put quotation marks around a name that contains %q, or add the missing heading.", r.line, h.line, string(h.separator))
 	}
 	var cells [section + 1]string
 	for f := range section + 1 {
@@ -35,12 +37,12 @@ func (h header) student(r record) (Student, error) {
 		}
 		cell := r.cells[i]
 		if utf8.RuneCountInString(cell) > maxCellLength {
-			return Student{}, faultf("Line %d has more than %d characters under %s. Shorten that cell.", r.line, maxCellLength, quoted(h.cells[i]))
+			return Student{}, advice.Errorf("Line %d has more than %d characters under %s. Shorten that cell.", r.line, maxCellLength, quoted(h.cells[i]))
 		}
 		if slices.Contains(idFields, f) {
 			cell = unwrapID(cell)
 			if roundedID.MatchString(cell) {
-				return Student{}, faultf("Line %d has the id %s, which a spreadsheet has rounded. Download the list again and upload it unopened, or format the column as text and enter the ids again.", r.line, cell)
+				return Student{}, advice.Errorf("Line %d has the id %s, which a spreadsheet has rounded. Download the list again and upload it unopened, or format the column as text and enter the ids again.", r.line, cell)
 			}
 		}
 		cells[f] = cell

@@ -89,13 +89,6 @@ func words(text string) []string {
 	})
 }
 
-// A sentenceError is written for a teacher, so it has a capital and a full stop.
-type sentenceError string
-
-func (e sentenceError) Error() string { return string(e) }
-
-func faultf(format string, args ...any) error { return sentenceError(fmt.Sprintf(format, args...)) }
-
 // listed joins items for a sentence, and names only the first few.
 func listed(items []string) string {
 	const most = 4

@@ -62,6 +62,11 @@ func (d Dealer) Question(kind Kind) Question {
 	const maxSearches = 20 // each is of 2,000 rows, and the first nearly always succeeds
 	rank, trap := d.Rand.IntN(kind.choices()), d.Rand.IntN(2) == 0
 	size, highest := d.shape(kind, rank)
+	if kind.Topic() == DP {
+		// Still half of the time, but where parity misses on four coins, too few
+		// mistakes give more than the key for that to be the smallest choice.
+		trap = rank > 0 && d.Rand.IntN(3) > 0
+	}
 	blank := Question{Kind: kind}
 	if kind == Cell {
 		blank.From = 1 + d.Rand.IntN(3)
@@ -139,7 +144,15 @@ func (q Question) worthAsking(trap bool) bool {
 		return row.Len() > 3 || row.At(0) != row.At(2)
 	case ParityTotal:
 		return odd != even && (max(odd, even) != best.First || max(odd, even) != greedy.First)
-	default:
+	case GreedyTotal:
 		return greedy != best || max(odd, even) != best.First
+	default:
 	}
+	// Neither short cut should get the answer. On four coins one of them always
+	// does, so there it is each as often as the other.
+	greedyMisses, parityMisses := greedy != best, max(odd, even) != best.First
+	if row.Len() == 4 {
+		return trap && parityMisses || !trap && greedyMisses
+	}
+	return greedyMisses && parityMisses
 }

@@ -124,6 +124,25 @@ func TestBlindPoliciesDoNoBetterThanChance(t *testing.T) {
 	}
 }
 
+func TestShortCutsSeldomAnswerADynamicProgrammingQuestion(t *testing.T) {
+	var asked, byGreedy, byParity int
+	for _, q := range generated() {
+		if coins := q.Subject().Coins(); q.Kind.Topic() == DP {
+			odd, even := oracle.Parity(coins)
+			asked++
+			if q.Judge(oracle.Greedy(coins)).Right {
+				byGreedy++
+			}
+			if q.Judge(max(odd, even)).Right {
+				byParity++
+			}
+		}
+	}
+	if 100*max(byGreedy, byParity) > 37*asked { // half of those on four coins, and none on six
+		t.Errorf("of %d questions, greedy answers %d and parity %d", asked, byGreedy, byParity)
+	}
+}
+
 func TestAPlanSpreadsItsTopicsKindsEvenly(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for topic, kinds := range map[Topic]int{Greedy: 3, Parity: 2, DP: 2, Mixed: 7} {

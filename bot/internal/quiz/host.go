@@ -8,23 +8,25 @@ func (l *Live) Next(now time.Time) error {
 		l.advance(now)
 		return nil
 	}
-	if err := l.mustBeOpen(); err != nil {
-		return err
-	}
-	l.close(true, now)
-	return nil
+	return l.closeEarly(true, now)
 }
 
 // Skip closes the open question without scoring it.
-func (l *Live) Skip(now time.Time) error {
+func (l *Live) Skip(now time.Time) error { return l.closeEarly(false, now) }
+
+func (l *Live) closeEarly(scored bool, now time.Time) error {
 	if err := l.mustBeOpen(); err != nil {
 		return err
 	}
-	l.close(false, now)
+	// A press meant for the end of a pause must not cost the class a question.
+	if l.Unbidden && !l.Answered && now.Sub(l.Asked) < reaction {
+		return ErrTooNew
+	}
+	l.close(scored, now)
 	return nil
 }
 
-// Extend gives the open question more time, up to [MaxTime] from now.
+// Extend gives the open question more time, up to an hour from now.
 func (l *Live) Extend(extra time.Duration, now time.Time) error {
 	if err := l.mustBeOpen(); err != nil {
 		return err
@@ -32,7 +34,7 @@ func (l *Live) Extend(extra time.Duration, now time.Time) error {
 	if l.Time == 0 {
 		return ErrNoClock
 	}
-	l.Grant = min(max(l.Deadline.Sub(now), 0)+extra, MaxTime)
+	l.Grant = min(max(l.Deadline.Sub(now), 0)+extra, maxTime)
 	l.enter(Asking, now)
 	return nil
 }
@@ -45,9 +47,9 @@ func (l *Live) Stop(now time.Time) error {
 	}
 	l.Stopped = true
 	switch {
-	case l.Answerable() && l.Shown:
+	case l.seen():
 		l.close(true, now)
-	case l.Phase != Revealing: // a reveal on its way ends the quiz once it is out
+	case l.Phase != Revealing || l.Failures > 0: // a reveal on its way ends the quiz once it is out
 		l.advance(now)
 	}
 	return nil

@@ -10,19 +10,18 @@ import (
 
 // The timing of a live quiz.
 const (
-	// Lease is how long one attempt at a public message keeps others off it.
-	// An attempt must give up sooner.
-	Lease = 12 * time.Second
-	// IdleLimit is how long a quiz waits for its host.
-	IdleLimit = 2 * time.Hour
-	// MaxTime is the most time that a question can have left.
-	MaxTime = time.Hour
+	// SendTimeout is how long an attempt at a public message may take.
+	SendTimeout = 10 * time.Second
 
-	grace       = time.Second      // for answers received in time to be committed
-	outage      = 5 * time.Second  // a close this late means that answers could not get in
-	pause       = 10 * time.Second // at a reveal
-	shortPause  = 3 * time.Second  // after a skip
-	maxFailures = 20               // in a row, about six minutes' worth
+	lease       = SendTimeout + 2*time.Second // for which an attempt keeps others off its message
+	idleLimit   = 2 * time.Hour               // for which a quiz waits for its host
+	maxTime     = time.Hour                   // that a question can have left
+	reaction    = 3 * time.Second             // before which a host cannot have meant a new question
+	grace       = time.Second                 // for answers received in time to be committed
+	outage      = 5 * time.Second             // a close this late means that answers could not get in
+	pause       = 10 * time.Second            // at a reveal
+	shortPause  = 3 * time.Second             // after a skip
+	maxFailures = 20                          // in a row, about six minutes' worth
 )
 
 // The reasons for which a host's command is refused.
@@ -30,6 +29,7 @@ var (
 	ErrOver    = errors.New("the quiz is over")
 	ErrBusy    = errors.New("a message is on its way")
 	ErrNotOpen = errors.New("no question is open")
+	ErrTooNew  = errors.New("the question has only just been asked")
 	ErrNoClock = errors.New("the question has no deadline")
 )
 
@@ -72,8 +72,10 @@ type Live struct {
 	Controls int `json:"controls,omitempty"`
 
 	// These are about the current question.
-	Asked    time.Time     `json:"asked"`           // when it began to take answers
-	Shown    bool          `json:"shown,omitempty"` // it is known to have been posted
+	Asked    time.Time     `json:"asked"`              // when it began to take answers
+	Shown    bool          `json:"shown,omitempty"`    // it is known to have been posted
+	Unbidden bool          `json:"unbidden,omitempty"` // the clock asked it, not the host
+	Answered bool          `json:"-"`                  // somebody has; the store fills this in
 	Deadline time.Time     `json:"deadline,omitzero"`
 	Grant    time.Duration `json:"grant,omitempty"`   // the time it gets once it is shown
 	Resumed  bool          `json:"resumed,omitempty"` // after an outage
@@ -114,11 +116,12 @@ func (l *Live) Claim(now, upSince time.Time) bool {
 		l.Stopped = l.Time == 0 // the host has gone
 		l.close(true, now)
 	case l.Phase == Paused:
-		l.Stopped = l.Manual
+		l.Stopped = l.Stopped || l.Manual // the host has gone
 		l.advance(now)
+		l.Unbidden = true
 	}
 	l.Attempt++
-	l.Due = now.Add(Lease)
+	l.Due = now.Add(lease)
 	return true
 }
 
@@ -130,7 +133,7 @@ func (l *Live) Sent(attempt int, message string, now time.Time) {
 	l.Failures = 0
 	switch l.Phase {
 	case Asking:
-		l.Phase, l.Shown, l.Message, l.Due = Open, true, message, now.Add(IdleLimit)
+		l.Phase, l.Shown, l.Message, l.Due = Open, true, message, now.Add(idleLimit)
 		if l.Time > 0 {
 			l.Deadline = now.Add(l.Grant)
 			l.Due = l.Deadline.Add(grace)
@@ -148,22 +151,28 @@ func (l *Live) Failed(attempt int, permanent bool, now time.Time) {
 	if attempt != l.Attempt {
 		return
 	}
-	if l.Failures++; !permanent && l.Failures < maxFailures {
+	switch l.Failures++; {
+	case permanent || l.Failures >= maxFailures:
+		if l.seen() {
+			l.close(true, now)
+		}
+		l.finish(now)
+	case l.Stopped && l.Phase == Revealing: // the channel need not wait for it
+		l.advance(now)
+	default:
 		l.Due = now.Add(min(time.Duration(l.Failures)*2*time.Second, 30*time.Second))
-		return
 	}
-	if l.Phase == Asking && l.Shown {
-		l.close(true, now)
-	}
-	l.finish(now)
 }
+
+// seen reports whether a question is open that students have had before them.
+func (l *Live) seen() bool { return l.Answerable() && (l.Shown || l.Answered) }
 
 func (l *Live) pause() time.Duration {
 	switch {
 	case l.Stopped:
 		return 0
 	case l.Manual && l.Index < len(l.Questions)-1:
-		return IdleLimit
+		return idleLimit
 	case l.Counts(l.Index):
 		return pause
 	}
@@ -177,7 +186,8 @@ func (l *Live) enter(phase Phase, now time.Time) {
 
 func (l *Live) ask(index int, now time.Time) {
 	l.Index, l.Grant = index, l.Time
-	l.Asked, l.Shown, l.Resumed, l.Message = now, false, false, ""
+	l.Asked, l.Message = now, ""
+	l.Shown, l.Unbidden, l.Answered, l.Resumed = false, false, false, false
 	l.enter(Asking, now)
 }
 

@@ -45,9 +45,12 @@ func ReadSet(rng *rand.Rand, text string) (questions []Question, warnings []stri
 		if len(questions) == MaxQuestions {
 			return nil, nil, advice.Errorf("Line %d: a set holds at most %d questions. Split it in two.", number, MaxQuestions)
 		}
-		q, err := readQuestion(rng, line)
+		q, defaulted, err := readQuestion(rng, line)
 		if err != nil {
 			return nil, nil, advice.Errorf("Line %d: %v", number, err)
+		}
+		if defaulted && q.Prompt != "" {
+			warnings = append(warnings, fmt.Sprintf("Line %d has a prompt but no kind, so it asks for player 1's best total.", number))
 		}
 		if why := q.dullness(); why != "" {
 			warnings = append(warnings, fmt.Sprintf("Line %d teaches little: %s.", number, why))
@@ -69,7 +72,8 @@ var (
 	kindFirst = regexp.MustCompile(`^"?(\pL+)(?:[\s:(]*(\d+)\s*[,-]\s*(\d+)\)?)?"?\s*($|[|;,:\t]|\b)`)
 )
 
-func readQuestion(rng *rand.Rand, line string) (Question, error) {
+// readQuestion also reports whether the line left the kind out.
+func readQuestion(rng *rand.Rand, line string) (_ Question, defaulted bool, _ error) {
 	cut := len(line)
 	if m := rowInCell.FindStringSubmatchIndex(line); m != nil {
 		cut = m[3]
@@ -78,31 +82,33 @@ func readQuestion(rng *rand.Rand, line string) (Question, error) {
 	}
 	reading, err := engine.ReadRow(strings.Trim(line[:cut], separators), MaxSetCoins)
 	if err != nil {
-		return Question{}, advice.Errorf("%v (The row comes first on its line.)", err)
+		return Question{}, false, advice.Errorf("%v (The row comes first on its line.)", err)
 	}
-	q := Question{Kind: BestTotal, Row: reading.Row}
+	q := Question{Row: reading.Row}
 	rest, err := q.readKind(strings.Trim(line[cut:], separators))
 	if err != nil {
-		return Question{}, err
+		return Question{}, false, err
 	}
+	defaulted = q.Kind == ""
+	q.Kind = cmp.Or(q.Kind, BestTotal)
 	q.Prompt = unquote(strings.Trim(rest, separators))
 
 	switch n := q.Row.Len(); {
 	case n < 2:
-		return Question{}, advice.Error("A question needs at least 2 coins.")
+		return Question{}, false, advice.Error("A question needs at least 2 coins.")
 	case utf8.RuneCountInString(q.Prompt) > maxPrompt:
-		return Question{}, advice.Errorf("The prompt is over %d characters. Shorten it.", maxPrompt)
+		return Question{}, false, advice.Errorf("The prompt is over %d characters. Shorten it.", maxPrompt)
 	case q.Kind == ParityTotal && n%2 == 1:
-		return Question{}, advice.Errorf("Parity guarantees player 1 nothing on %d coins. Use an even row.", n)
+		return Question{}, false, advice.Errorf("Parity guarantees player 1 nothing on %d coins. Use an even row.", n)
 	case q.Kind == Cell && (q.From < 1 || q.From > q.To || q.To > n):
-		return Question{}, advice.Errorf("This row has no cell %d,%d. Use I,J with 1 ≤ I ≤ J ≤ %d.", q.From, q.To, n)
+		return Question{}, false, advice.Errorf("This row has no cell %d,%d. Use I,J with 1 ≤ I ≤ J ≤ %d.", q.From, q.To, n)
 	case q.Kind == GreedyFails && !greedyFails(q.Row):
-		return Question{}, advice.Error("The kind fails needs a row that player 1 can win but loses by greedy play, such as 5 10 25 10.")
+		return Question{}, false, advice.Error("The kind fails needs a row that player 1 can win but loses by greedy play, such as 5 10 25 10.")
 	}
 	if q = q.withChoices(rng, rng.IntN(numericChoices)); len(q.Choices) < 2 {
-		return Question{}, advice.Error("Every method gives the same answer on this row, so there is nothing to choose from. Use another row.")
+		return Question{}, false, advice.Error("Every method gives the same answer on this row, so there is nothing to choose from. Use another row.")
 	}
-	return q, nil
+	return q, defaulted, nil
 }
 
 // readKind takes a kind off the front of text, if one is there. A word counts
@@ -115,7 +121,7 @@ func (q *Question) readKind(text string) (rest string, err error) {
 	}
 	word, alone := strings.ToLower(m[1]), m[4] != "" || len(m[0]) == len(text) || strings.HasSuffix(m[0], "\t")
 	if !slices.Contains(Kinds, Kind(word)) {
-		near := func(k Kind) bool { return levenshtein.ComputeDistance(word, string(k)) <= 1 }
+		near := func(k Kind) bool { return levenshtein.ComputeDistance(word, string(k)) <= min(2, len(word)/2) }
 		if alone && (m[4] == "|" || slices.ContainsFunc(Kinds, near)) {
 			return "", advice.Errorf("%.20q is not a kind. The kinds are %s.", m[1], strings.ReplaceAll(strings.Trim(fmt.Sprint(Kinds), "[]"), " ", ", "))
 		}

@@ -67,6 +67,7 @@ func TestReadSetNamesTheLine(t *testing.T) {
 		"1 2 3 | fails":                        "loses by greedy play",
 		"1 2 3 | best | Why?":                  `"best" is not a kind`,
 		"1 2 3,totl":                           `"totl" is not a kind`,
+		"1 2 3 | mvoe":                         `"mvoe" is not a kind`,
 		"0 0":                                  "nothing to choose from",
 		strings.Repeat("7 ", 21):               "20",
 		"1 2 3 | " + strings.Repeat("x ", 150): "200 characters",
@@ -84,6 +85,12 @@ func TestReadSetWarnsOfDullRows(t *testing.T) {
 	_, warnings, _ := read("5 10 25 10\n9 1 1 1\n4 2 2 4 | move")
 	if got := strings.Join(warnings, "\n"); len(warnings) != 2 || !strings.Contains(got, "Line 2 teaches little") || !strings.Contains(got, "both ends are best") {
 		t.Errorf("warnings: %q", got)
+	}
+}
+
+func TestReadSetWarnsOfAPromptWithNoKind(t *testing.T) {
+	if _, warnings, _ := read("5 10 25 10 | total | Why?\n5 10 25 10 | Who wins?"); len(warnings) != 1 || !strings.HasPrefix(warnings[0], "Line 2 has a prompt but no kind") {
+		t.Errorf("warnings: %q", warnings)
 	}
 }
 

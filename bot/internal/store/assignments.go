@@ -59,12 +59,16 @@ func (s *Store) UpdateAssignment(ctx context.Context, assignment id.Assignment, 
 // DeleteAssignment deletes an assignment with its papers, and records the event.
 func (s *Store) DeleteAssignment(ctx context.Context, a *class.Assignment, event class.Event) error {
 	return s.write(ctx, func(t *tx) error {
-		t.exec(`DELETE FROM guards WHERE source = $1`, a.ID)
-		t.exec(`DELETE FROM quizzes WHERE graded = $1`, a.ID)
-		t.exec(`DELETE FROM assignments WHERE id = $1`, a.ID)
+		deleteAssignment(t, a.ID)
 		record(t, a.Class, event)
 		return nil
 	})
+}
+
+func deleteAssignment(t *tx, assignment id.Assignment) {
+	quizID, _ := one(t, column[id.Quiz], `DELETE FROM quizzes WHERE graded = $1 RETURNING id`, assignment)
+	t.exec(`DELETE FROM assignments WHERE id = $1`, assignment)
+	t.exec(`DELETE FROM guards WHERE source IN ($1, $2)`, assignment, quizID)
 }
 
 func lockAssignment(t *tx, assignment id.Assignment, lock string) (*class.Assignment, bool) {

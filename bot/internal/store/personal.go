@@ -13,11 +13,12 @@ import (
 type Personal struct {
 	Games        []game.Game
 	Quizzes      []*quiz.Live // hosted or answered
-	Rows         []string
+	Rows         []id.Row
 	JoinAttempts int
 }
 
-const playedBy = ` WHERE server = $1 AND (player1 = $2 OR player2 = $2)`
+// playedBy is written so that SQLite uses an index for each seat.
+const playedBy = ` WHERE (player1 = $2 AND server = $1) OR (player2 = $2 AND server = $1)`
 
 // Personal returns what the server holds about user.
 func (s *Store) Personal(ctx context.Context, server id.Server, user id.User) (p Personal, err error) {
@@ -25,9 +26,9 @@ func (s *Store) Personal(ctx context.Context, server id.Server, user id.User) (p
 		p.Games = append(
 			all(t, state[game.Game], `SELECT state FROM closed_games`+playedBy+` ORDER BY ended`, server, user),
 			all(t, state[game.Game], `SELECT state FROM open_games`+playedBy+` ORDER BY due`, server, user)...)
-		p.Quizzes = all(t, state[*quiz.Live], `SELECT state FROM quizzes q WHERE server = $1
-			AND (host = $2 OR EXISTS (SELECT 1 FROM answers WHERE quiz = q.id AND person = $2)) ORDER BY started`, server, user)
-		p.Rows = all(t, column[string], `SELECT coins FROM long_rows WHERE server = $1 AND person = $2 ORDER BY expires`, server, user)
+		p.Quizzes = all(t, state[*quiz.Live], `SELECT state FROM quizzes WHERE server = $1
+			AND id IN (SELECT id FROM quizzes WHERE host = $2 UNION SELECT quiz FROM answers WHERE person = $2) ORDER BY started`, server, user)
+		p.Rows = all(t, column[id.Row], `SELECT id FROM long_rows WHERE server = $1 AND person = $2 ORDER BY expires`, server, user)
 		p.JoinAttempts, _ = one(t, column[int], `SELECT attempts FROM join_attempts WHERE server = $1 AND person = $2`, server, user)
 		return nil
 	})
@@ -47,7 +48,7 @@ func (s *Store) Forget(ctx context.Context, server id.Server, user id.User) erro
 		for _, table := range []string{"results", "practice", "long_rows"} {
 			t.exec(`DELETE FROM `+table+` WHERE server = $1 AND person = $2`, server, user)
 		}
-		t.exec(`DELETE FROM answers WHERE person = $2 AND quiz IN (SELECT id FROM quizzes WHERE server = $1 AND graded = '')`, server, user)
+		t.exec(`DELETE FROM answers WHERE person = $2 AND EXISTS (SELECT 1 FROM quizzes WHERE id = answers.quiz AND server = $1 AND graded = '')`, server, user)
 		for _, l := range all(t, state[*quiz.Live], `SELECT state FROM quizzes WHERE server = $1 AND host = $2 AND graded = ''`+t.forUpdate, server, user) {
 			l.Host = ""
 			saveQuiz(t, l)

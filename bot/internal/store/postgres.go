@@ -54,7 +54,8 @@ func (p *postgres) write(ctx context.Context, fn func(*tx) error) error {
 		return fmt.Errorf("store: %w", err)
 	}
 	defer txn.Rollback() //nolint:errcheck // it does nothing after a commit
-	t := tx{ctx: ctx, run: txn, forUpdate: " FOR UPDATE", forShare: " FOR SHARE"}
+	// Unlike FOR UPDATE, this lets others add rows that refer to the locked one.
+	t := tx{ctx: ctx, run: txn, forUpdate: " FOR NO KEY UPDATE", forShare: " FOR SHARE"}
 	if err := t.do(fn); err != nil {
 		return err
 	}

@@ -51,6 +51,7 @@ func (s *Store) UpdateQuiz(ctx context.Context, quizID id.Quiz, change func(*qui
 		if l, found = one(t, state[*quiz.Live], `SELECT state FROM quizzes WHERE id = $1`+t.forUpdate, quizID); !found {
 			return ErrNotFound
 		}
+		_, l.Answered = one(t, column[int], `SELECT 1 FROM answers WHERE quiz = $1 AND question = $2 LIMIT 1`, quizID, l.Index)
 		wasOver := l.Over()
 		if err := change(l); err != nil {
 			return err
@@ -123,13 +124,6 @@ func (s *Store) Answers(ctx context.Context, quizID id.Quiz) ([]quiz.Answer, err
 }
 
 // AnswersOf returns one person's answers to a quiz.
-func (s *Store) AnswersOf(ctx context.Context, l *quiz.Live, user id.User) (found []quiz.Answer, err error) {
-	err = s.db.read(ctx, func(t *tx) error {
-		// A look-up for each question uses the key, however large the class.
-		for question := range l.Index + 1 {
-			found = append(found, all(t, answerFields, selectAnswers+` AND question = $2 AND person = $3`, l.ID, question, user)...)
-		}
-		return nil
-	})
-	return found, err
+func (s *Store) AnswersOf(ctx context.Context, quizID id.Quiz, user id.User) ([]quiz.Answer, error) {
+	return list(ctx, s, answerFields, selectAnswers+` AND person = $2 ORDER BY question`, quizID, user)
 }

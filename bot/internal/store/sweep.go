@@ -12,13 +12,15 @@ type Deadline struct {
 	Room id.Room
 	Game id.Game // or else
 	Quiz id.Quiz
-	At   int64 // Unix milliseconds
+	At   time.Time
 }
 
 // Deadlines returns a platform's deadlines up to a time: of quizzes and of
 // games, the earliest limit of each.
 func (s *Store) Deadlines(ctx context.Context, platform string, until time.Time, limit int) (found []Deadline, err error) {
-	fields := func(d *Deadline) []any { return []any{&d.Room.Server, &d.Room.Channel, &d.Game, &d.Quiz, &d.At} }
+	fields := func(d *Deadline) []any {
+		return []any{&d.Room.Server, &d.Room.Channel, &d.Game, &d.Quiz, (*millis)(&d.At)}
+	}
 	const earliest = ` WHERE due <= $1 AND server LIKE $2 ORDER BY due LIMIT $3`
 	err = s.db.read(ctx, func(t *tx) error {
 		for _, query := range []string{`SELECT server, channel, '', id, due FROM quizzes`, `SELECT server, channel, id, '', due FROM open_games`} {

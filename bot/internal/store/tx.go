@@ -130,6 +130,16 @@ func (d document[T]) Scan(src any) error {
 	return json.Unmarshal([]byte(text.String), d.v)
 }
 
+// millis reads a time that is stored in milliseconds.
+type millis time.Time
+
+func (m *millis) Scan(src any) error {
+	var n sql.NullInt64
+	err := n.Scan(src)
+	*m = millis(time.UnixMilli(n.Int64))
+	return err
+}
+
 // optional stores a time in milliseconds, and the zero time as NULL.
 func optional(t time.Time) sql.NullInt64 {
 	return sql.NullInt64{Int64: t.UnixMilli(), Valid: !t.IsZero()}

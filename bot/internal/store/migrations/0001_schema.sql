@@ -46,6 +46,8 @@ CREATE TABLE closed_games (
     PRIMARY KEY (server, id)
 );
 CREATE INDEX closed_games_ended ON closed_games (ended);
+CREATE INDEX closed_games_player1 ON closed_games (player1, server);
+CREATE INDEX closed_games_player2 ON closed_games (player2, server);
 
 CREATE TABLE results (
     server     TEXT NOT NULL,
@@ -62,6 +64,7 @@ CREATE TABLE results (
     PRIMARY KEY (server, person, game)
 );
 CREATE INDEX results_ended ON results (ended);
+CREATE INDEX results_opponent ON results (opponent, server);
 
 -- Rows too long for a button.
 CREATE TABLE long_rows (
@@ -89,6 +92,8 @@ CREATE TABLE quizzes (
 );
 CREATE UNIQUE INDEX quizzes_live ON quizzes (server, channel) WHERE ended IS NULL;
 CREATE INDEX quizzes_room ON quizzes (server, channel, started);
+CREATE INDEX quizzes_host ON quizzes (host, server);
+CREATE INDEX quizzes_graded ON quizzes (graded, ended);
 CREATE INDEX quizzes_due ON quizzes (due) WHERE due IS NOT NULL;
 
 CREATE TABLE answers (
@@ -100,6 +105,7 @@ CREATE TABLE answers (
     received BIGINT NOT NULL, -- Unix microseconds, to order one person's presses
     PRIMARY KEY (quiz, question, person)
 );
+CREATE INDEX answers_person ON answers (person, quiz);
 
 CREATE TABLE question_sets (
     server TEXT NOT NULL,
@@ -144,6 +150,7 @@ CREATE TABLE roster (
     line     INTEGER,         -- NULL if the latest upload leaves the student out
     person   TEXT,
     code     TEXT UNIQUE,
+    former   TEXT,            -- an account whose work goes to the next that is linked
     state    TEXT NOT NULL,
     PRIMARY KEY (class, student),
     UNIQUE (class, person)
@@ -186,6 +193,7 @@ CREATE TABLE papers (
 );
 -- Marks are read from this alone, without touching the papers.
 CREATE INDEX papers_work ON papers (assignment, person, answered, correct);
+CREATE INDEX papers_person ON papers (person, assignment);
 
 CREATE TABLE events (
     class   TEXT NOT NULL REFERENCES classes ON DELETE CASCADE,

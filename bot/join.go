@@ -1,0 +1,86 @@
+package bot
+
+import (
+	"errors"
+	"time"
+
+	"github.com/coinbot/coinbot/bot/internal/class"
+	"github.com/coinbot/coinbot/bot/internal/store"
+)
+
+const (
+	maxJoinAttempts = 10
+	joinWindow      = 15 * time.Minute
+)
+
+func (c *call) join() (Reply, error) {
+	attempts, ends, err := c.db.CountJoinAttempt(c.ctx, c.room.Server, c.user, c.now, joinWindow)
+	if err != nil {
+		return Reply{}, err
+	}
+	if attempts > maxJoinAttempts {
+		return Reply{}, refuse("That's more than %d attempts. You can try again %v.", maxJoinAttempts, countdown(ends))
+	}
+	k, student, err := c.db.Join(c.ctx, c.room.Server, class.ReadCode(clip(c.args["code"], 100)), c.event("joined"))
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return Reply{}, refuse("That code is wrong, or has been used. Check it, and use it in your class's own server. If somebody else has used yours, ask your teacher for a new one.")
+	case errors.Is(err, store.ErrLinked):
+		return Reply{}, refuse("Your account has already joined %s with another code. If that was a mistake, ask your teacher to relink you.", k.Name)
+	}
+	r := private("You have joined %s as %v. Any work that you did before counts.", k.Name, bold("%s", student.Name))
+	r.offer(listButton(k))
+	return r, err
+}
+
+func (c *call) relink() (r Reply, err error) {
+	relink := store.Relink{To: c.args.user("member"), Code: class.NewCode(), MoveWork: c.args.on("move")}
+	if relink.To != "" {
+		who, err := c.member()
+		if err != nil {
+			return r, err
+		}
+		relink.ToName = who.Name
+	}
+	if relink.Student, err = c.student(); err != nil {
+		return r, err
+	}
+	s, name := relink.Student, c.studentText(relink.Student)
+	switch {
+	case !s.OnRoster():
+		return r, c.misuse("%s is on no line of the class list. Give the student's id from the list, and the account as %v.", name, code("member:"))
+	case s.User != "" && s.User == relink.To:
+		return private("%s is already linked to %v.", name, mention(s.User)), nil
+	case s.User != "" && !c.args.has("move"):
+		return r, c.askAboutWork(s)
+	}
+
+	event := c.eventAbout(s, "gave %s a new code", name)
+	r.say("%s can join with the new code %v.", name, code(string(relink.Code)))
+	if relink.To != "" {
+		event = c.eventAbout(s, "linked %s to %s", name, accountText(c.room.Server, relink.To))
+		r = private("%s is now linked to %v.", name, mention(relink.To))
+	}
+	if s.User != "" && relink.MoveWork {
+		r.add(" Their work goes with them, except where the new account has answered the same assignment.")
+	} else if s.User != "" {
+		r.add(" Any work of %v stays with that account, and is exported apart.", mention(s.User))
+	}
+	if err = c.db.Relink(c.ctx, c.class.ID, relink, event); errors.Is(err, store.ErrLinked) {
+		err = refuse("%v is linked to another student. Free the account first, by relinking that student without %v.", mention(relink.To), code("member:"))
+	}
+	return r, err
+}
+
+// askAboutWork asks, since only staff know whether the old account was the
+// student's own or somebody else's who used the code.
+func (c *call) askAboutWork(s class.Student) *refusal {
+	r := refuse("%s is linked to %v. Should that account's work go to the new one? Answer with a button, or add %v or %v.",
+		c.studentText(s), mention(s.User), code("move:yes"), code("move:no"))
+	c.args["class"] = string(c.class.ID)
+	move, fits := c.again("Move the work", "move", yes)
+	if leave, _ := c.again("Leave it", "move", no); fits {
+		r.offer(move, leave)
+	}
+	return r
+}

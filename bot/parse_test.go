@@ -1,0 +1,66 @@
+package bot
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// parsed returns the command and arguments that text is read as, or its refusal.
+func parsed(text string, options map[string]string) string {
+	c := call{bot: &Bot{commands: commandTable()}, req: Request{Text: strings.ReplaceAll(text, "@ben", "<@ben>"), Options: options}}
+	if r, refused := errors.AsType[*refusal](c.parse()); refused {
+		return fmt.Sprint("refused: ", r.Body)
+	}
+	return c.command.name + strings.TrimPrefix(fmt.Sprint(c.args), "map")
+}
+
+func TestParse(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                          "help[]",
+		"  Solve   1 2 3  PRIVATE:Yes ":             "solve[coins:1 2 3 private:yes]",
+		"solve private: yes 1 2 3":                  "solve[coins:1 2 3 private:yes]",
+		"solve 1 2 3 private":                       "solve[coins:1 2 3 private:yes]",
+		"solve coins:“1 2 3”":                       "solve[coins:1 2 3]",
+		"solve Input: nums = [1,5,2]":               "solve[coins:Input: nums = [1,5,2]]",
+		"solve coins=[1,5,2]":                       "solve[coins:coins=[1,5,2]]",
+		"check 1 2 3 answer:1 000":                  "check[answer:1 000 coins:1 2 3]",
+		"check answer:21 18 20 15":                  "check[answer:21 coins:18 20 15]",
+		"check 1 2 3 answer=4":                      "check[answer:4 coins:1 2 3]",
+		"check 1 2 3 answer 4 private no":           "check[answer:4 coins:1 2 3 private:no]",
+		"table cell:2,4 5 10 25 10":                 "table[cell:2,4 coins:5 10 25 10]",
+		"play @ben 5 10 25 10":                      "play[coins:5 10 25 10 opponent:ben]",
+		"play greedy size 10":                       "play[level:greedy size:10]",
+		"take R":                                    "take[side:right]",
+		"quiz start 8 hard":                         "quiz start[level:hard questions:8]",
+		"quiz start week3 graded":                   "quiz start[graded:yes set:week3]",
+		"quiz extend 60s":                           "quiz extend[seconds:60]",
+		"homework answer 2 47":                      "homework answer[question:2 value:47]",
+		"homework extend @ben 2d":                   "homework extend[due:2d student:<@ben>]",
+		"homework assign hw 1 due:2027-01-15 17:00": "homework assign[due:2027-01-15 17:00 name:hw 1]",
+		"class override @ben 3":                     "class override[mark:3 student:<@ben>]",
+		"class relink 007 @ben":                     "class relink[member:ben student:007]",
+	} {
+		if got := parsed(text, nil); got != want {
+			t.Errorf("%q is read as %s, not %s", text, got, want)
+		}
+	}
+}
+
+func TestAPlatformsOwnOptionsAreTakenAsTheyAre(t *testing.T) {
+	options := map[string]string{"name": "set", "rows": "1 9 2 | move | Your name: file:x"}
+	if got := parsed("quiz save", options); got != "quiz save[name:set rows:1 9 2 | move | Your name: file:x]" {
+		t.Error(got)
+	}
+}
+
+func TestEveryExampleParsesAsItsCommand(t *testing.T) {
+	for _, c := range commandTable() {
+		for _, example := range c.examples {
+			if got := parsed(example, nil); !strings.HasPrefix(got, c.name+"[") {
+				t.Errorf("%q is read as %s", example, got)
+			}
+		}
+	}
+}
