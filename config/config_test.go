@@ -155,6 +155,7 @@ func TestFaultsNameTheFixAndNoSecret(t *testing.T) {
 		`slack.bot_token (COINBOT_SLACK_BOT_TOKEN) must be the secret alone`: env("COINBOT_SLACK_BOT_TOKEN", `"`+secret+`"`),
 		`store (COINBOT_STORE) must be a file's path`:                        env("COINBOT_STORE", "postgress://ana:"+secret+"@db/coins"),
 		`must be a file's path, postgres://`:                                 env("COINBOT_STORE", "host=db password="+secret),
+		`DATABASE, or memory`:                                                env("COINBOT_STORE", ":memory:"),
 		`is "Coins", but must be 1 to 31 lower-case`:                         env("COINBOT_COMMAND", "Coins"),
 		`holds "@ana", but must list ids`:                                    env("COINBOT_TEACHERS", "@ana"),
 		`is "0", but must be a whole number from 1 to`:                       env("COINBOT_LIMITS_GAMES_PER_CHANNEL", "0"),

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -13,13 +14,14 @@ type Store string
 // Memory is the store that lasts only as long as the process.
 const Memory Store = "memory"
 
+var notAPath = regexp.MustCompile(`(?i)://|password=|[\r\n]|^(postgres(ql)?|sqlite3?|file|:memory):`)
+
 // ParseStore refuses what looks like some other way to name a database, which
-// would otherwise become a file with a password in its name. Its error
+// would otherwise become a file, perhaps with a password in its name. Its error
 // completes a sentence that begins with the value's name.
 func ParseStore(text string) (Store, error) {
 	s := Store(text)
-	if text == "" || s.IsFile() && (strings.Contains(text, "://") || strings.Contains(text, "password=") ||
-		strings.HasPrefix(text, "postgres:") || strings.ContainsAny(text, "\r\n")) {
+	if text == "" || s.IsFile() && notAPath.MatchString(text) {
 		return "", errors.New("must be a file's path, postgres://USER:PASSWORD@HOST:5432/DATABASE, or memory")
 	}
 	return s, nil

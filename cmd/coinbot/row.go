@@ -73,7 +73,7 @@ func withInput[T any](cmd *cobra.Command, args []string, use func(io.Reader) (T,
 	}
 	switch {
 	case isTerminal(in):
-		cmd.PrintErrln("Type the coins, then Enter and Ctrl-D (Ctrl-Z on Windows).")
+		cmd.PrintErrln("Type the input, then Enter and Ctrl-D (Ctrl-Z on Windows).")
 	case isTerminal(os.Stderr):
 		p := showProgress(os.Stderr, in, sizeOf(in))
 		defer p.stop()
