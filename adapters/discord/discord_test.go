@@ -136,5 +136,5 @@ func TestOutageAtStartIsRiddenOut(t *testing.T) {
 func TestBadTokenEndsTheRun(t *testing.T) {
 	r := newRig(t, func(o *Options, _ *standin.Discord) { o.Token = "a.wrong.SECRET" })
 	expectError(t, r.launch().Wait(), "the token was refused")
-	r.expectCalls(map[string]int{standin.DiscordApplication: 1, standin.DiscordConnect: 0})
+	r.expectCalls(map[string]int{standin.DiscordApplication: 1, standin.Connect: 0})
 }

@@ -74,7 +74,7 @@ func TestFatalCloseEndsTheRun(t *testing.T) {
 				r.CloseWith(code)
 			}
 			expectError(t, run.Wait(), cause)
-			r.expectCalls(map[string]int{standin.DiscordConnect: 1})
+			r.expectCalls(map[string]int{standin.Connect: 1})
 		})
 	}
 }
@@ -92,7 +92,7 @@ func TestSpoiltHandshakeIsTriedAgain(t *testing.T) {
 			r.Spoil(mishap)
 			r.start()
 			r.works()
-			r.AwaitCalls(standin.DiscordConnect, 2)
+			r.AwaitCalls(standin.Connect, 2)
 		})
 	}
 }
@@ -102,7 +102,7 @@ func TestAckBeforeReadyIsHarmless(t *testing.T) {
 	r.Spoil(standin.Mishap{EarlyAck: true})
 	r.start()
 	r.works()
-	r.expectCalls(map[string]int{standin.DiscordConnect: 1})
+	r.expectCalls(map[string]int{standin.Connect: 1})
 }
 
 func TestStopDuringAHandshake(t *testing.T) {
@@ -110,7 +110,7 @@ func TestStopDuringAHandshake(t *testing.T) {
 	r.adapter.timing.handshake = time.Hour
 	r.Spoil(standin.Mishap{Mute: true})
 	run := r.launch()
-	r.AwaitCalls(standin.DiscordConnect, 1)
+	r.AwaitCalls(standin.Connect, 1)
 	if r.adapter.Ready() {
 		t.Error("ready before any welcome")
 	}

@@ -119,7 +119,7 @@ func TestStrangeInteractionsDoNoHarm(t *testing.T) {
 	if req := r.Receive(odd); !strings.HasPrefix(req.Text, "solve") || req.Options["coins"] != "7" {
 		t.Errorf("a value of the wrong type arrived as %q with %v", req.Text, req.Options)
 	}
-	r.expectCalls(map[string]int{standin.DiscordConnect: 1})
+	r.expectCalls(map[string]int{standin.Connect: 1})
 }
 
 func TestEndpointAnswersPing(t *testing.T) {
@@ -130,5 +130,5 @@ func TestEndpointAnswersPing(t *testing.T) {
 		t.Errorf("the ping got %v", err)
 	}
 	r.works()
-	r.expectCalls(map[string]int{standin.DiscordConnect: 0, standin.DiscordCallback: 0})
+	r.expectCalls(map[string]int{standin.Connect: 0, standin.DiscordCallback: 0})
 }

@@ -113,7 +113,7 @@ func TestCheck(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			r := newRig(t, change)
 			expectError(t, errors.Join(r.adapter.Check(t.Context())...), want)
-			r.expectCalls(map[string]int{standin.DiscordRegister: 0, standin.DiscordConnect: 0})
+			r.expectCalls(map[string]int{standin.DiscordRegister: 0, standin.Connect: 0})
 		})
 	}
 	onBothTransports(t, func(t *testing.T, r *rig) {

@@ -86,7 +86,7 @@ func TestCheck(t *testing.T) {
 		if faults := r.adapter.Check(t.Context()); len(faults) > 0 {
 			t.Errorf("a working bot has the faults %v", faults)
 		}
-		r.expectCalls(standin.SlackConnect, 0)
+		r.expectCalls(standin.Connect, 0)
 	})
 }
 

@@ -57,7 +57,7 @@ func (r *rig) start() *standin.Run {
 	run := r.launch()
 	run.AwaitReady()
 	if r.adapter.socketMode {
-		r.AwaitCalls(standin.SlackConnect, sockets)
+		r.AwaitCalls(standin.Connect, sockets)
 	} else {
 		r.Listen(r.adapter.Mount)
 	}

@@ -14,7 +14,7 @@ import (
 // echo starts the adapter with a handler that answers at once.
 func (r *rig) echo() {
 	r.Start(r.adapter, func(_ context.Context, req bot.Request) bot.Reply { return bot.Reply{Message: standin.Text(req.Text)} })
-	r.AwaitCalls(standin.SlackConnect, sockets)
+	r.AwaitCalls(standin.Connect, sockets)
 }
 
 // burst sends n commands, calling between before each, and waits for every reply.
@@ -44,12 +44,12 @@ func TestNothingIsLostAcrossAWarning(t *testing.T) {
 				case 100:
 					r.Warn()
 				case 200:
-					r.AwaitCalls(standin.SlackConnect, 2*sockets) // while the old ones are still open
+					r.AwaitCalls(standin.Connect, 2*sockets) // while the old ones are still open
 				case 250:
 					r.Refresh()
 				}
 			})
-			r.expectCalls(standin.SlackConnect, 2*sockets)
+			r.expectCalls(standin.Connect, 2*sockets)
 			if n := r.reconnects.Load(); n != sockets {
 				t.Errorf("%d reconnects were reported, want %d", n, sockets)
 			}
@@ -66,7 +66,7 @@ func TestNothingIsLostAcrossARefreshWithoutWarning(t *testing.T) {
 				r.Disconnect()
 			}
 		})
-		r.AwaitCalls(standin.SlackConnect, sockets+round+1)
+		r.AwaitCalls(standin.Connect, sockets+round+1)
 	}
 }
 
@@ -83,9 +83,9 @@ func TestSilentSocketIsReplaced(t *testing.T) {
 	r := newRig(t)
 	r.PingEvery, r.adapter.timing.silence = 20*time.Millisecond, 500*time.Millisecond
 	r.start()
-	connects := r.Calls()[standin.SlackConnect]
+	connects := r.Calls()[standin.Connect]
 	r.Deafen()
-	r.AwaitCalls(standin.SlackConnect, connects+sockets)
+	r.AwaitCalls(standin.Connect, connects+sockets)
 	r.works()
 }
 

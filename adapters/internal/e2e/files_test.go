@@ -27,6 +27,11 @@ func (r *rig) fileOf(tb testing.TB, reply standin.Message, u standin.User) stand
 	return reply.Files[len(reply.Files)-1]
 }
 
+func (r *rig) downloads() int {
+	calls := r.Calls()
+	return calls[standin.DiscordDownload] + calls[standin.SlackDownload]
+}
+
 func readCSV(tb testing.TB, f standin.File) [][]string {
 	tb.Helper()
 	records, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(f.Data, []byte("\ufeff")))).ReadAll()
@@ -45,9 +50,9 @@ func TestUpload(t *testing.T) {
 			t.Error("the whole solution is not in the file")
 		}
 
-		downloads := r.Calls()[standin.SlackDownload]
+		downloads := r.downloads()
 		expect(t, r.Say(r.ana, r.room, "upload", standin.File{Name: "huge.txt", Data: make([]byte, 3<<20)}), r.ana, "2 MiB")
-		if r.Calls()[standin.SlackDownload] != downloads {
+		if r.downloads() != downloads {
 			t.Error("a file known to be too large was downloaded")
 		}
 	})
@@ -59,7 +64,7 @@ func TestRosterAndMarksStayPrivate(t *testing.T) {
 		roster := standin.File{Name: "class.csv", Data: []byte("Name;ID\nZoë Müller;00123\nBen Okri;00124\n")}
 		expect(t, r.Say(r.ana, r.room, "class create name:CS101"), r.ana)
 		r.Say(r.teacher, r.room, "class create name:CS101")
-		if expect(t, r.Say(r.ana, r.room, "class roster", roster), r.ana); r.Calls()[standin.SlackDownload] > 0 {
+		if expect(t, r.Say(r.ana, r.room, "class roster", roster), r.ana); r.downloads() > 0 {
 			t.Error("a student's roster was downloaded")
 		}
 

@@ -39,12 +39,13 @@ func (r route) String() string {
 type rig struct {
 	*standin.Chat
 	route
-	discord *standin.Discord // one of these is nil
-	slack   *standin.Slack
-	origin  string // of the bot, in HTTP mode
-	adapter adapter
-	handle  bot.Handler
-	handled atomic.Int64 // requests that have reached the bot
+	discord    *standin.Discord // one of these is nil
+	slack      *standin.Slack
+	origin     string // of the bot, in HTTP mode
+	adapter    adapter
+	handle     bot.Handler
+	handled    atomic.Int64              // requests that have reached the bot
+	fixedReply atomic.Pointer[bot.Reply] // if set, it is given instead of asking the bot
 
 	room              standin.Channel
 	ana, ben, teacher standin.User
@@ -80,7 +81,6 @@ func newRig(tb testing.TB, via route, options bot.Options) *rig {
 		r.Chat = r.slack.Chat
 	}
 	r.adapter = r.newAdapter(tb)
-	options.Observe = func(bot.Event) { r.handled.Add(1) }
 	options.Publishers, options.Log = map[bot.Platform]bot.Publisher{via.platform: r.adapter}, r.Logger()
 	b, err := bot.Open(tb.Context(), options)
 	must(tb, err)
@@ -93,12 +93,18 @@ func newRig(tb testing.TB, via route, options bot.Options) *rig {
 		must(tb, b.Close())
 	})
 
-	r.handle = b.Handle
+	r.handle = func(ctx context.Context, req bot.Request) bot.Reply {
+		if reply := r.fixedReply.Load(); reply != nil {
+			return *reply
+		}
+		r.handled.Add(1)
+		return b.Handle(ctx, req)
+	}
 	r.Start(r.adapter, r.handle).AwaitReady()
 	if via.http {
 		r.origin = r.Listen(r.adapter.Mount)
 	} else if via.platform == bot.Slack {
-		r.AwaitCalls(standin.SlackConnect, 2)
+		r.AwaitCalls(standin.Connect, 2)
 	}
 	r.room, r.ana, r.ben = r.Channel(standin.Public), r.User("ana"), r.User("ben")
 	r.teacher = r.Add(standin.User{Name: "teacher", Admin: true})

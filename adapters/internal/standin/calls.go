@@ -16,8 +16,11 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// RateLimited is counted, as if it were a call, each time that a call exceeds a limit.
-const RateLimited = "rate limited"
+// These are counted, on both platforms, as if they were calls.
+const (
+	Connect     = "connect"      // a WebSocket opens
+	RateLimited = "rate limited" // a call exceeds a limit
+)
 
 // A Fault spoils calls of one name. Without a Status or a Body it only delays them.
 type Fault struct {

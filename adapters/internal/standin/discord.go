@@ -4,7 +4,7 @@ import (
 	"crypto/ed25519"
 	"encoding/base64"
 	"encoding/hex"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -25,8 +25,7 @@ const (
 	DiscordFollowUp     = "follow up"
 	DiscordPost         = "post message"
 	DiscordEdit         = "edit message"
-	DiscordDownload     = "download"
-	DiscordConnect      = "connect"
+	DiscordDownload     = "get attachment"
 	DiscordIdentify     = "identify"
 	DiscordResume       = "resume"
 	DiscordHeartbeat    = "heartbeat"
@@ -191,15 +190,11 @@ func (s *Discord) inChannel(serve func(call, Channel) answer) func(call) answer 
 }
 
 func (s *Discord) post(c call, in Channel) answer {
-	body, uploads, err := s.readBody(c, "MessageCreateRequest")
-	var draft discordMessage
-	if err == nil {
-		err = json.Unmarshal(body, &draft)
+	m, draft, err := s.readMessage(c, "MessageCreateRequest", Message{})
+	if draft.Flags&ephemeralFlag != 0 {
+		err = errors.New("a channel message cannot be ephemeral")
 	}
-	m, broken := draft.apply(Message{}, uploads, true)
-	broken.add(err)
-	broken.require(draft.Flags&ephemeralFlag == 0, "a channel message cannot be ephemeral")
-	if err := broken.err(); err != nil {
+	if err != nil {
 		return s.invalid("message", err)
 	}
 	if !draft.EnforceNonce || s.nonces[draft.Nonce] == nil {

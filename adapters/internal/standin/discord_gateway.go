@@ -146,7 +146,7 @@ func (g *Gateway) serve(s *socket, r *http.Request) {
 		mishap, g.mishaps = g.mishaps[0], g.mishaps[1:]
 	}
 	g.lock.Unlock()
-	g.discord.count(DiscordConnect)
+	g.discord.count(Connect)
 	switch {
 	case mishap.Mute:
 	case mishap.Reconnect:

@@ -121,7 +121,7 @@ func (s *Discord) handleToken(pattern, name string, serve func(call, *Delivery) 
 }
 
 func (s *Discord) callBack(c call, d *Delivery) answer {
-	body, uploads, err := s.readBody(c, "")
+	body, uploads, err := readBody(c)
 	if err != nil || c.PathValue("id") != d.id {
 		return s.invalid("callback", err)
 	}
@@ -186,14 +186,14 @@ func (s *Discord) fill(d *Delivery, m Message) answer {
 }
 
 func (s *Discord) followUp(c call, d *Delivery) answer {
-	m, flags, err := s.readMessage(c, "IncomingWebhookRequestPartial", Message{})
+	m, draft, err := s.readMessage(c, "IncomingWebhookRequestPartial", Message{})
 	if err != nil {
 		return s.invalid("follow-up", err)
 	}
 	if d.loading {
 		return s.fill(d, m) // whatever its flags say
 	}
-	created := s.create(m, d.in, d.from.ID, flags&ephemeralFlag != 0)
+	created := s.create(m, d.in, d.from.ID, draft.Flags&ephemeralFlag != 0)
 	d.replied(created)
 	return answer{body: object{"id": created.ID}}
 }

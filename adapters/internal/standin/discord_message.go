@@ -47,20 +47,11 @@ func (draft *discordMessage) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*fields)(draft))
 }
 
-// readBody returns a call's JSON, checked against a schema if one is named, and its files.
-func (s *Discord) readBody(c call, schema string) (body []byte, uploads []File, err error) {
-	if body = c.body; c.Header.Get("Content-Type") != "application/json" {
-		if body, uploads, err = readMultipart(c); err != nil {
-			return nil, nil, err
-		}
+// readBody returns a call's JSON and its files.
+func readBody(c call) (body []byte, uploads []File, err error) {
+	if c.Header.Get("Content-Type") == "application/json" {
+		return c.body, nil, nil
 	}
-	if schema != "" {
-		err = s.validate(discordSchemas+schema, body)
-	}
-	return body, uploads, err
-}
-
-func readMultipart(c call) (body []byte, uploads []File, err error) {
 	parts, err := c.MultipartReader()
 	if err != nil {
 		return nil, nil, err
@@ -87,16 +78,12 @@ func readMultipart(c call) (body []byte, uploads []File, err error) {
 	}
 }
 
-// readMessage returns what a call makes of old, and the call's flags.
-func (s *Discord) readMessage(c call, schema string, old Message) (Message, int, error) {
-	body, uploads, err := s.readBody(c, schema)
-	var draft discordMessage
-	if err == nil {
-		err = json.Unmarshal(body, &draft)
-	}
+// readMessage returns what a call makes of old, and the call's own fields.
+func (s *Discord) readMessage(c call, schema string, old Message) (m Message, draft discordMessage, err error) {
+	body, uploads, err := readBody(c)
+	err = errors.Join(err, json.Unmarshal(body, &draft), s.validate(discordSchemas+schema, body))
 	m, broken := draft.apply(old, uploads, true)
-	broken.add(err)
-	return m, draft.Flags, broken.err()
+	return m, draft, errors.Join(broken.err(), err)
 }
 
 // apply returns m as the draft leaves it, which must not be empty if it is shown.
@@ -152,6 +139,9 @@ func (draft discordMessage) pings(broken *checklist) (pinged []string) {
 		parse, users = allowed.Parse, allowed.Users
 	}
 	broken.require(len(users) <= 100 && (len(users) == 0 || !slices.Contains(parse, "users")), "allowed users are at most 100, and not also parsed")
+	if !strings.Contains(*draft.Content, "@") {
+		return nil
+	}
 	for _, mention := range discordMention.FindAllStringSubmatch(*draft.Content, -1) {
 		kind, who := "users", mention[2]
 		if who == "" {
@@ -164,31 +154,4 @@ func (draft discordMessage) pings(broken *checklist) (pinged []string) {
 		}
 	}
 	return pinged
-}
-
-// markdownToken captures an escaped mark, a code block, code, or a user or a
-// time. Anything else that it matches is markup.
-var markdownToken = regexp.MustCompile(`(?m)\\([[:punct:]])|` + "```\n([^`]*)\n```|`([^`]+)`|" + `(<@\d+>|<t:\d+:[RF]>)|` +
-	"\\*\\*|[*_`]|" + `~~|\|\||\[[^\]]*\]\(|<[@#:/a-z]|https?://|^[ \t]*(?:#{1,3}|-#?|>|>>>|\d+\.) `)
-
-// readMarkdown returns what a reader sees of content, and the markup in it
-// besides balanced bold, code, users and times.
-func readMarkdown(content string) (text string, markup []string) {
-	var b strings.Builder
-	bold, from := false, 0
-	for _, at := range markdownToken.FindAllStringSubmatchIndex(content, -1) {
-		b.WriteString(content[from:at[0]])
-		from = at[1]
-		if group := slices.IndexFunc(at[2:], func(i int) bool { return i >= 0 }); group >= 0 {
-			b.WriteString(content[at[2+group]:at[3+group]])
-		} else if token := content[at[0]:at[1]]; token == "**" {
-			bold = !bold
-		} else {
-			markup = append(markup, token)
-		}
-	}
-	if bold {
-		markup = append(markup, "**")
-	}
-	return b.String() + content[from:], markup
 }

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 
 	"github.com/coinbot/coinbot/bot"
@@ -98,7 +99,11 @@ func (c *Chat) guardSecrets(text string) {
 // Logger returns a logger that fails the test if it is given a secret, and
 // whose latest lines are shown if the test fails.
 func (c *Chat) Logger() *slog.Logger {
-	return slog.New(slog.NewTextHandler(&c.journal, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	level := slog.LevelDebug
+	if _, benchmark := c.t.(*testing.B); benchmark {
+		level = slog.LevelInfo // as in service
+	}
+	return slog.New(slog.NewTextHandler(&c.journal, &slog.HandlerOptions{Level: level}))
 }
 
 // AwaitLog waits until a [Chat.Logger] has been given a line that holds text.
@@ -117,7 +122,7 @@ type journal struct {
 }
 
 func (j *journal) Write(line []byte) (int, error) {
-	const kept = 16 << 10
+	const kept = 4 << 10
 	j.chat.guardSecrets(string(line))
 	j.mu.Lock()
 	j.text.Next(max(0, j.text.Len()-kept))

@@ -13,10 +13,10 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// SpecsVariable names the environment variable that points to a folder with the
+// specsVariable names the environment variable that points to a folder with the
 // platforms' own schemas: discord-openapi.json, from discord/discord-api-spec,
 // and slack-manifest.schema.json, from slackapi/manifest-schema.
-const SpecsVariable = "COINBOT_TEST_SPECS"
+const specsVariable = "COINBOT_TEST_SPECS"
 
 const (
 	discordSchemas = "discord-openapi.json#/components/schemas/"
@@ -31,10 +31,10 @@ type validator func(location string, document []byte) error
 func newValidator(tb testing.TB) validator {
 	tb.Helper()
 	_, benchmark := tb.(*testing.B)
-	folder := os.Getenv(SpecsVariable)
+	folder := os.Getenv(specsVariable)
 	if folder == "" || benchmark {
 		if !benchmark {
-			tb.Logf("skipping validation against the platform's own schemas: %s is not set", SpecsVariable)
+			tb.Logf("skipping validation against the platform's own schemas: %s is not set", specsVariable)
 		}
 		return func(string, []byte) error { return nil }
 	}

@@ -16,7 +16,6 @@ const (
 	SlackResponse = "response URL"
 	SlackUpload   = "upload"
 	SlackDownload = "download"
-	SlackConnect  = "connect"
 )
 
 // Calls a minute in Slack's tiers.

@@ -51,7 +51,7 @@ func (m *SocketMode) serve(s *socket, r *http.Request) {
 		m.slack.complain("a socket's address is good once, and an app is limited to ten sockets")
 		return
 	}
-	m.slack.count(SlackConnect)
+	m.slack.count(Connect)
 	closed := make(chan struct{})
 	defer close(closed)
 	defer m.remove(func(other *link) bool { return other == l })
