@@ -25,7 +25,7 @@ const (
 // say that, nor carry alt text or a nonce.
 type message struct {
 	Content         string                            `json:"content,omitempty"`
-	Components      []discordgo.ActionsRow            `json:"components,omitzero"`
+	Components      []component                       `json:"components,omitzero"`
 	Attachments     []attachment                      `json:"attachments,omitzero"`
 	AllowedMentions *discordgo.MessageAllowedMentions `json:"allowed_mentions,omitempty"`
 	Flags           discordgo.MessageFlags            `json:"flags,omitempty"`
@@ -33,6 +33,16 @@ type message struct {
 	EnforceNonce    bool                              `json:"enforce_nonce,omitempty"`
 
 	uploads []bot.File // in step with Attachments
+}
+
+// A component is a row or a button. The library's own are encoded once for each
+// level of nesting, which shows in a profile of HTTP mode.
+type component struct {
+	Type       discordgo.ComponentType `json:"type"`
+	Components []component             `json:"components,omitempty"`
+	Style      discordgo.ButtonStyle   `json:"style,omitempty"`
+	Label      string                  `json:"label,omitempty"`
+	CustomID   string                  `json:"custom_id,omitempty"`
 }
 
 type attachment struct {
@@ -75,16 +85,16 @@ func (m message) withoutUploads() message {
 	return m
 }
 
-func rows(buttons [][]bot.Button) []discordgo.ActionsRow {
-	rows := []discordgo.ActionsRow{}
+func rows(buttons [][]bot.Button) []component {
+	rows := []component{}
 	for _, line := range buttons {
-		var row discordgo.ActionsRow
+		row := component{Type: discordgo.ActionsRowComponent}
 		for _, b := range line {
-			style := discordgo.SecondaryButton
+			button := component{Type: discordgo.ButtonComponent, Style: discordgo.SecondaryButton, Label: layout.Line(b.Label, maxLabel), CustomID: b.Command}
 			if b.Primary {
-				style = discordgo.PrimaryButton
+				button.Style = discordgo.PrimaryButton
 			}
-			row.Components = append(row.Components, discordgo.Button{Label: layout.Line(b.Label, maxLabel), Style: style, CustomID: b.Command})
+			row.Components = append(row.Components, button)
 		}
 		if len(line) > 0 {
 			rows = append(rows, row)

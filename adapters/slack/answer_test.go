@@ -118,11 +118,18 @@ func TestFailedPictureDoesNotCostTheReply(t *testing.T) {
 	}
 }
 
-func TestPicturesLeaveRoomForFiles(t *testing.T) {
+func TestACrowdsUploadsKeepWithinSlacksLimit(t *testing.T) {
 	r := newRig(t)
 	run := r.start()
 	for range 120 {
 		r.Exchange(r.command(), public(standin.Illustrated("solved")))
+	}
+	var notes []string
+	for range 120 {
+		notes = append(notes, r.Exchange(r.command(), withFile(bot.Public)).Text)
+	}
+	if !strings.Contains(notes[0], "direct message") || !strings.Contains(strings.Join(notes, ""), "too many files") {
+		t.Errorf("the first reply with a file is %q, and the last %q", notes[0], notes[len(notes)-1])
 	}
 	r.finish(run)
 	r.expectCalls(standin.RateLimited, 0)

@@ -110,7 +110,7 @@ func (a *Adapter) acceptInteraction(payload []byte) error {
 
 func (a *Adapter) upload(f slack.File) *bot.Upload {
 	return &bot.Upload{Name: f.Name, Size: int64(f.Size), Open: func(ctx context.Context) (io.ReadCloser, error) {
-		return a.files.Open(ctx, cmp.Or(f.URLPrivateDownload, f.URLPrivate))
+		return a.downloads.Open(ctx, cmp.Or(f.URLPrivateDownload, f.URLPrivate))
 	}}
 }
 

@@ -23,11 +23,16 @@ const (
 // sendFiles shares files in the channel if they are public and the bot may, and
 // otherwise with the sender alone. It returns what the reply should say about that.
 func (a *Adapter) sendFiles(ctx context.Context, d delivery, audience bot.Audience, files []bot.File) (note string) {
+	// Waiting for Slack's limit instead would hold up the reply, and a crowd's replies for minutes.
+	if !a.uploads.AllowN(time.Now(), len(files)) {
+		return "I've sent too many files just now to send the one that goes with this. Please try again in a minute."
+	}
 	note = "I sent you the file in a direct message."
 	if audience == bot.Public {
 		if files, _ = a.share(ctx, d.Place.Channel, files); len(files) == 0 {
 			return ""
 		}
+		a.uploads.ReserveN(time.Now(), len(files)) // Slack counts the failed attempt too
 		note = "I couldn't share the file here, so I sent it in a direct message to the person who asked."
 	}
 	dm, _, _, err := a.api.OpenConversationContext(wire.Repeatable(ctx), &slack.OpenConversationParameters{Users: []string{string(d.From.ID)}})

@@ -40,9 +40,10 @@ type Options struct {
 type Adapter struct {
 	api           *slack.Client
 	client        *http.Client
-	files         wire.Downloader
+	downloads     wire.Downloader
 	accounts      *accounts
 	pictures      *rate.Limiter
+	uploads       *rate.Limiter
 	requests      *dispatch.Dispatcher
 	log           *slog.Logger
 	slash         layout.Slash
@@ -84,12 +85,14 @@ func New(opts Options) (*Adapter, error) {
 	client := wire.NewClient()
 	api := slack.New(botToken, slack.OptionAppLevelToken(appToken), slack.OptionAPIURL(base.String()), slack.OptionHTTPClient(client))
 	return &Adapter{
-		api:      api,
-		client:   client,
-		files:    wire.Downloader{Client: client, API: base, Hosts: fileHosts, Authorization: "Bearer " + botToken},
-		accounts: newAccounts(api),
-		// Pictures get under half of Slack's 100 uploads a minute, so files always have room.
-		pictures:      rate.NewLimiter(rate.Every(2*time.Second), 10),
+		api:       api,
+		client:    client,
+		downloads: wire.Downloader{Client: client, API: base, Hosts: fileHosts, Authorization: "Bearer " + botToken},
+		accounts:  newAccounts(api),
+		// Together these keep within Slack's 100 uploads in any minute. Pictures
+		// have a share of their own, so that they never crowd files out.
+		pictures:      rate.NewLimiter(rate.Every(time.Minute/30), 10),
+		uploads:       rate.NewLimiter(rate.Every(time.Minute/40), 20),
 		requests:      dispatch.New(log),
 		log:           log,
 		slash:         slash,

@@ -79,13 +79,15 @@ func TestOneSocketServesIfSlackAllowsNoSecond(t *testing.T) {
 	r.expectCalls("apps.connections.open", 2)
 }
 
-func TestSilentSocketIsReplaced(t *testing.T) {
+func TestSocketIsKeptWhilePingedAndReplacedWhenSilent(t *testing.T) {
+	const silence, pings = time.Second, 10
 	r := newRig(t)
-	r.PingEvery, r.adapter.timing.silence = 20*time.Millisecond, 500*time.Millisecond
+	r.PingEvery, r.adapter.timing.silence = silence/pings, silence
 	r.start()
-	connects := r.Calls()[standin.Connect]
+	r.AwaitCalls(standin.SlackPong, sockets*(pings+3))
+	r.expectCalls(standin.Connect, sockets)
 	r.Deafen()
-	r.AwaitCalls(standin.Connect, connects+sockets)
+	r.AwaitCalls(standin.Connect, 2*sockets)
 	r.works()
 }
 

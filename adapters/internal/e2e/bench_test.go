@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"crypto/ed25519"
 	"encoding/hex"
 	"fmt"
@@ -116,18 +117,22 @@ func (r *rig) timeSolves(b *testing.B, origin string, n int) time.Duration {
 	return time.Since(began)
 }
 
-// mountBaseline verifies with each library's own function, and replies by the
-// route that the adapter takes: on Discord inline, and on Slack by response URL.
+// mountBaseline verifies with each library's own function, and sends a recording
+// of the real reply by the adapter's route: on Discord inline, and on Slack by response URL.
 func (r *rig) mountBaseline(b *testing.B) func(*http.ServeMux) {
 	b.Helper()
-	const text = "PLAYER 1 WINS, 64 to 43"
+	solved := r.handle(b.Context(), bot.Request{From: bot.Person{ID: "1"}, Text: "solve " + headlineRow})
+	solved.Picture = nil
+	r.fixedReply.Store(&solved)
+	reply := r.Say(r.ana, r.room, "help").JSON
+	r.fixedReply.Store(nil)
 	if r.platform == bot.Discord {
 		key, err := hex.DecodeString(r.discord.PublicKey)
 		must(b, err)
 		return mounting(func(w http.ResponseWriter, req *http.Request) {
 			if discordgo.VerifyInteraction(req, ed25519.PublicKey(key)) {
 				w.Header().Set("Content-Type", "application/json")
-				fmt.Fprintf(w, `{"type":4,"data":{"content":%q}}`, text)
+				fmt.Fprintf(w, `{"type":4,"data":%s}`, reply)
 			}
 		})
 	}
@@ -140,11 +145,22 @@ func (r *rig) mountBaseline(b *testing.B) func(*http.ServeMux) {
 			_, err = io.Copy(io.MultiWriter(&body, &verifier), req.Body)
 		}
 		if form, _ := url.ParseQuery(body.String()); err == nil && verifier.Ensure() == nil {
-			go func() { // a failure shows as a missing reply
-				_ = slack.PostWebhookCustomHTTPContext(b.Context(), form.Get("response_url"), client, &slack.WebhookMessage{Text: text})
-			}()
+			go post(b.Context(), client, form.Get("response_url"), reply)
 		}
 	})
+}
+
+// post ignores failures, which show as missing replies.
+func post(ctx context.Context, client *http.Client, address string, body []byte) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	if err != nil {
+		return
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if resp, err := client.Do(req); err == nil {
+		_, _ = io.Copy(io.Discard, resp.Body)
+		resp.Body.Close()
+	}
 }
 
 func mounting(h http.HandlerFunc) func(*http.ServeMux) {

@@ -95,9 +95,12 @@ func TestRosterAndMarksStayPrivate(t *testing.T) {
 
 func TestPicture(t *testing.T) {
 	onRoutes(t, routes, func(t *testing.T, r *rig) {
-		// A bot that is short of time goes without, so a loaded machine may need several tries.
-		for try := 0; !slices.ContainsFunc(r.Messages(r.room), hasFiles) && r.platform == bot.Discord && try < 20 || try == 0; try++ {
-			r.Say(r.ana, r.room, "solve "+headlineRow+" private:yes")
+		for range 20 {
+			// Discord's reply goes without a picture that is slow to draw, as on a
+			// loaded machine. Slack's is always followed by it.
+			if solved := r.Say(r.ana, r.room, "solve "+headlineRow+" private:yes"); hasFiles(solved) || r.platform == bot.Slack {
+				break
+			}
 		}
 		shown := r.AwaitMessage(r.room, hasFiles)
 		expect(t, shown, r.ana)

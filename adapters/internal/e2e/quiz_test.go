@@ -91,7 +91,7 @@ func TestQuizClosesByItselfEvenIfItsMessageIsDeleted(t *testing.T) {
 	onRoutes(t, socketOnly, func(t *testing.T, r *rig) {
 		r.Say(r.teacher, r.room, "quiz start questions:1 seconds:1")
 		r.Delete(r.AwaitMessage(r.room, saying("Question 1 of 1")))
-		r.AwaitMessage(r.room, saying("0 answered"))
+		expect(t, r.AwaitMessage(r.room, saying("0 answered")), everybody, "Question 1 of 1")
 	})
 }
 
@@ -129,7 +129,7 @@ func TestRateLimitedCallsDoNotGrowWithTheClass(t *testing.T) {
 				}
 				calls := r.Calls()
 				// These are not rate limited, or depend only on the clock.
-				for _, name := range []string{standin.DiscordCallback, standin.DiscordEditOriginal, standin.DiscordFollowUp, standin.DiscordHeartbeat, standin.SlackResponse} {
+				for _, name := range []string{standin.DiscordCallback, standin.DiscordEditOriginal, standin.DiscordFollowUp, standin.DiscordHeartbeat, standin.SlackResponse, standin.SlackPong} {
 					delete(calls, name)
 				}
 				return calls

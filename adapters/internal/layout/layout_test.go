@@ -24,7 +24,7 @@ func TestLine(t *testing.T) {
 		"a\n\tb":          "a b",
 		"\x1b[2J\u202eab": "[2Jab",
 		"שלום":            "שלום",
-		" \x00":           "…",
+		"\x00":            "…",
 		"abcdefg":         "abcde…",
 		"🪙🪙🪙":             "🪙🪙🪙",
 		"🪙🪙🪙🪙":            "🪙🪙…",

@@ -24,7 +24,7 @@ func readMarkdown(content string) (text string, markup []string) {
 		if (at == 0 || content[at-1] == '\n') && lineMarkup.MatchString(rest) {
 			markup = append(markup, lineMarkup.FindString(rest))
 		}
-		if !strings.Contains("\\`<*_~|[:", rest[:1]) {
+		if !strings.ContainsAny(rest[:1], "\\`<*_~|[:") {
 			shown.WriteByte(rest[0])
 		} else if strings.HasPrefix(rest, "**") {
 			bold, step = !bold, 2

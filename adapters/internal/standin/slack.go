@@ -16,6 +16,7 @@ const (
 	SlackResponse = "response URL"
 	SlackUpload   = "upload"
 	SlackDownload = "download"
+	SlackPong     = "pong"
 )
 
 // Calls a minute in Slack's tiers.

@@ -52,6 +52,10 @@ func (m *SocketMode) serve(s *socket, r *http.Request) {
 		return
 	}
 	m.slack.count(Connect)
+	s.SetPongHandler(func(string) error {
+		m.slack.count(SlackPong)
+		return nil
+	})
 	closed := make(chan struct{})
 	defer close(closed)
 	defer m.remove(func(other *link) bool { return other == l })
