@@ -17,6 +17,6 @@ func DescribeStrategies(r engine.Reading) Message {
 }
 
 // DescribeTable words the answer to "table" for a row that is not empty,
-// outside any chat. It has a picture for up to 24 coins, and the table as its
-// one file, in CSV, for up to 500.
-func DescribeTable(r engine.Reading) Message { return tableMessage(r) }
+// outside any chat. It shows the table if that fits in width columns. It has a
+// picture for up to 24 coins, and the table as its one file, in CSV, for up to 500.
+func DescribeTable(r engine.Reading, width int) Message { return tableMessage(r, width) }

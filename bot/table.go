@@ -21,7 +21,13 @@ func (c *call) table() (Reply, error) {
 		return Reply{}, err
 	}
 	if !c.args.has("cell") {
-		return c.rowReply(tableMessage(reading), reading.Row, "table")
+		m := tableMessage(reading, phoneWidth)
+		if len(m.Files) > 0 {
+			m.say("The whole table is in %s.", m.Files[0].Name)
+		} else {
+			m.add(" Any one cell can still be worked out with %v.", code("cell:I,J"))
+		}
+		return c.rowReply(m, reading.Row, "table")
 	}
 	var i, j int
 	if m := cellPattern.FindStringSubmatch(c.args["cell"]); m != nil {
@@ -77,7 +83,8 @@ func (m *Message) workCell(row engine.Row, i, j int) {
 	m.say("So %s = max(%d, %d) = %d.", cell(i, j), left, right, max(left, right))
 }
 
-func tableMessage(r engine.Reading) Message {
+// tableMessage shows the table as text if that fits in width columns.
+func tableMessage(r engine.Reading, width int) Message {
 	row, n := r.Row, r.Row.Len()
 	solution := engine.Solve(row)
 	var m Message
@@ -93,22 +100,21 @@ func tableMessage(r engine.Reading) Message {
 		"best(i,i) = c[i]; 0 if i > j",
 	}))
 	if n > maxCSVTable {
-		m.say("I left the table itself out: it is limited to %s. Any one cell can still be worked out with %v.",
-			count(maxCSVTable, "coin"), code("cell:I,J"))
+		m.say("I left the table itself out: it is limited to %s.", count(maxCSVTable, "coin"))
 		return m
 	}
 
 	table, _ := engine.NewTable(row) // the row is short enough
 	cells := tableCells(table)
-	if n <= phoneWidth/2 {
-		if lines, fits := grid(cells, 1); fits {
+	m.say("In the table, i runs down and j across.")
+	if 2*n < width { // or it cannot fit
+		if lines, _ := grid(cells, 1); len(lines[0]) <= width {
 			m.say("%v", block(lines))
 		}
 	}
-	m.say("The whole table is in table.csv, with i down and j across.")
 	m.attach("table.csv", sheet.CSV(cells))
 	if n > picture.MaxTable {
-		m.add(" The picture is limited to %s.", count(picture.MaxTable, "coin"))
+		m.say("The picture is limited to %s.", count(picture.MaxTable, "coin"))
 		return m
 	}
 	m.Picture = &Picture{

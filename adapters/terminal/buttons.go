@@ -39,7 +39,7 @@ func (h *history) remember(e entry) {
 func (h history) visibleTo(v viewer) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		for _, e := range slices.Backward(h) {
-			if e.channel == v.channel && (!e.private || e.user == v.user) && !yield(e) {
+			if e.channel == v.channel && (e.kind != privateKind || e.user == v.user) && !yield(e) {
 				return
 			}
 		}
@@ -90,7 +90,7 @@ func (h history) newest(v viewer, matches func(bot.Button) bool) press {
 }
 
 func (e entry) press(i int) press {
-	if e.private {
+	if e.kind == privateKind {
 		return press{bot.PrivatePress, e.buttons[i].Command}
 	}
 	return press{bot.PublicPress, e.buttons[i].Command}

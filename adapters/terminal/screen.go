@@ -28,20 +28,19 @@ const (
 
 func replyKind(r bot.Reply) kind {
 	switch {
+	case r.Audience == bot.Private: // even in place: a script must be able to tell who may see it
+		return privateKind
 	case r.InPlace:
 		return updateKind
-	case r.Audience == bot.Public:
-		return publicKind
 	}
-	return privateKind
+	return publicKind
 }
 
 // An entry is a message in the transcript.
 type entry struct {
 	viewer  // who asked, if anyone, and where
 	kind    kind
-	private bool
-	edited  bool // an announcement that replaces an earlier one
+	edited  bool // it replaces an earlier message
 	body    []bot.Span
 	buttons []bot.Button
 	files   []string
@@ -116,15 +115,15 @@ func (s screen) print(e entry) error {
 // heading tells apart everything but an ordinary public reply.
 func (e entry) heading() string {
 	switch {
-	case e.edited:
+	case e.kind == announceKind && e.edited:
 		return fmt.Sprintf("updated in #%s:", e.channel)
 	case e.kind == announceKind:
 		return fmt.Sprintf("posted in #%s:", e.channel)
-	case e.kind == updateKind && e.private:
+	case e.kind == privateKind && e.edited:
 		return fmt.Sprintf("updated, only %s:", sees(e.user))
 	case e.kind == updateKind:
 		return "updated:"
-	case e.private:
+	case e.kind == privateKind:
 		return fmt.Sprintf("only %s:", sees(e.user))
 	}
 	return ""

@@ -158,7 +158,7 @@ func say(format string, args ...any) bot.Reply {
 // entryFor saves a reply's attachments and describes it for the screen.
 func (a *Adapter) entryFor(ctx context.Context, to bot.UserID, r bot.Reply) entry {
 	e := entry{
-		kind: replyKind(r), viewer: viewer{to, a.channel}, private: r.Audience == bot.Private,
+		kind: replyKind(r), viewer: viewer{to, a.channel}, edited: r.InPlace,
 		body: r.Body, buttons: slices.Concat(r.Buttons...),
 	}
 	var err error

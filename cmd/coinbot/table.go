@@ -1,18 +1,19 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/coinbot/coinbot/adapters/terminal"
 	"github.com/coinbot/coinbot/bot"
+	"github.com/coinbot/coinbot/engine"
 )
+
+const tableWidth = 120
 
 type tableFlags struct {
 	png, csv string
@@ -34,7 +35,7 @@ func tableCommand() *cobra.Command {
 }
 
 func (f *tableFlags) run(cmd *cobra.Command, args []string) error {
-	m, err := messageAbout(cmd, args, bot.DescribeTable)
+	m, err := messageAbout(cmd, args, func(r engine.Reading) bot.Message { return bot.DescribeTable(r, tableWidth) })
 	switch {
 	case err != nil:
 		return err
@@ -62,11 +63,8 @@ func (f *tableFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	// In chat the table's file is attached, and the text calls it by name.
-	for _, file := range m.Files {
-		for i, span := range m.Body {
-			m.Body[i].Text = strings.ReplaceAll(span.Text, file.Name, cmp.Or(f.csv, "the file that --csv saves"))
-		}
+	if len(m.Files) > 0 && f.csv == "" {
+		m.Body = append(m.Body, bot.Span{Text: "\nTo save the whole table, add --csv FILE."})
 	}
 	return terminal.Print(cmd.OutOrStdout(), m)
 }

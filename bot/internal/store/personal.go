@@ -17,15 +17,19 @@ type Personal struct {
 	JoinAttempts int
 }
 
-// playedBy is written so that SQLite uses an index for each seat.
-const playedBy = ` WHERE (player1 = $2 AND server = $1) OR (player2 = $2 AND server = $1)`
+const (
+	openGamesOf = ` FROM open_games WHERE server = $1 AND (player1 = $2 OR player2 = $2)`
+	// With OR, SQLite would read all of the server's history instead of each seat's index.
+	closedGamesOf = ` FROM closed_games WHERE server = $1 AND id IN
+		(SELECT id FROM closed_games WHERE player1 = $2 UNION SELECT id FROM closed_games WHERE player2 = $2)`
+)
 
 // Personal returns what the server holds about user.
 func (s *Store) Personal(ctx context.Context, server id.Server, user id.User) (p Personal, err error) {
 	err = s.db.read(ctx, func(t *tx) error {
 		p.Games = append(
-			all(t, state[game.Game], `SELECT state FROM closed_games`+playedBy+` ORDER BY ended`, server, user),
-			all(t, state[game.Game], `SELECT state FROM open_games`+playedBy+` ORDER BY due`, server, user)...)
+			all(t, state[game.Game], `SELECT state`+closedGamesOf+` ORDER BY ended`, server, user),
+			all(t, state[game.Game], `SELECT state`+openGamesOf+` ORDER BY due`, server, user)...)
 		p.Quizzes = all(t, state[*quiz.Live], `SELECT state FROM quizzes WHERE server = $1
 			AND id IN (SELECT id FROM quizzes WHERE host = $2 UNION SELECT quiz FROM answers WHERE person = $2) ORDER BY started`, server, user)
 		p.Rows = all(t, column[id.Row], `SELECT id FROM long_rows WHERE server = $1 AND person = $2 ORDER BY expires`, server, user)
@@ -41,9 +45,9 @@ func (s *Store) Personal(ctx context.Context, server id.Server, user id.User) (p
 func (s *Store) Forget(ctx context.Context, server id.Server, user id.User) error {
 	return s.write(ctx, func(t *tx) error {
 		// A new version makes every process drop its copy of these rooms.
-		t.exec(`UPDATE rooms SET version = version + 1 WHERE server = $1 AND channel IN (SELECT channel FROM open_games`+playedBy+`)`, server, user)
-		t.exec(`DELETE FROM open_games`+playedBy, server, user)
-		t.exec(`DELETE FROM closed_games`+playedBy, server, user)
+		t.exec(`UPDATE rooms SET version = version + 1 WHERE server = $1 AND channel IN (SELECT channel`+openGamesOf+`)`, server, user)
+		t.exec(`DELETE`+openGamesOf, server, user)
+		t.exec(`DELETE`+closedGamesOf, server, user)
 		t.exec(`UPDATE results SET opponent = '' WHERE server = $1 AND opponent = $2`, server, user)
 		for _, table := range []string{"results", "practice", "long_rows"} {
 			t.exec(`DELETE FROM `+table+` WHERE server = $1 AND person = $2`, server, user)
