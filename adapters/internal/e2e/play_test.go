@@ -110,3 +110,9 @@ func TestReplayedMoveTakesOneCoin(t *testing.T) {
 		}
 	})
 }
+
+func TestBareCommandOnSlackGivesHelp(t *testing.T) {
+	onRoutes(t, slackOnly, func(t *testing.T, r *rig) {
+		expect(t, r.Say(r.ana, r.room, ""), r.ana, r.Say(r.ana, r.room, "help").Text)
+	})
+}

@@ -143,7 +143,7 @@ func TestRateLimitedCallsDoNotGrowWithTheClass(t *testing.T) {
 
 // Slack does not say whether response URLs share the limit of one message a second.
 func TestAnswersCountEvenIfSlackLimitsTheirConfirmations(t *testing.T) {
-	onRoutes(t, routes[2:], func(t *testing.T, r *rig) {
+	onRoutes(t, slackOnly, func(t *testing.T, r *rig) {
 		question := r.openQuestion()
 		r.Inject(standin.Fault{Call: standin.SlackResponse, Matching: "your answer", Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"60"}}})
 		for _, student := range r.students(20) {

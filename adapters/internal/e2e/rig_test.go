@@ -26,6 +26,7 @@ var (
 	routes     = []route{{bot.Discord, false}, {bot.Discord, true}, {bot.Slack, false}, {bot.Slack, true}}
 	socketOnly = []route{routes[0], routes[2]}
 	httpOnly   = []route{routes[1], routes[3]}
+	slackOnly  = routes[2:]
 )
 
 func (r route) String() string {
