@@ -37,7 +37,7 @@ func challengeButtons(g game.Game) []Button {
 func playerName(g game.Game, seat engine.Player) Span {
 	switch {
 	case g.Seats[seat] != "":
-		return mention(g.Seats[seat])
+		return named(g.Seats[seat], g.Names[seat])
 	case g.Level != "":
 		return Span{Text: "the bot"}
 	}
@@ -88,7 +88,7 @@ func (m *Message) board(g game.Game, patience game.Patience, now time.Time) {
 }
 
 func (m *Message) challenge(g game.Game, patience game.Patience) {
-	host, guest := mention(g.Seats[g.Host]), playerName(g, g.Host.Other())
+	host, guest := playerName(g, g.Host), playerName(g, g.Host.Other())
 	switch g.Status {
 	case game.Declined:
 		m.say("%v declined the challenge from %v.", guest, host)
@@ -253,7 +253,7 @@ func hintReply(g game.Game) Reply {
 func reminderMessage(g game.Game, patience game.Patience) Message {
 	var m Message
 	p := g.Position()
-	waiting := mention(g.Seats[p.Turn().Other()])
+	waiting := playerName(g, p.Turn().Other())
 	m.say("%v, it's your turn against %v.", ping(g.Seats[p.Turn()]), waiting)
 	m.say("%v", block(wrap(p.Remaining().String())))
 	m.say("If you don't move, %v can claim the win %v.", waiting, countdown(g.ClaimFrom(patience)))

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -126,6 +127,12 @@ func code(text string) Span     { return Span{Kind: CodeSpan, Text: text} }
 func block(lines []string) Span { return Span{Kind: BlockSpan, Text: strings.Join(lines, "\n")} }
 func mention(u id.User) Span    { return Span{Kind: MentionSpan, Text: string(u), User: UserID(u)} }
 func ping(u id.User) Span       { return Span{Kind: PingSpan, Text: string(u), User: UserID(u)} }
+
+// named is mention, for a public message. Where a platform has no mention that
+// does not notify, it shows the name instead.
+func named(u id.User, name string) Span {
+	return Span{Kind: MentionSpan, Text: cmp.Or(name, string(u)), User: UserID(u)}
+}
 
 func countdown(t time.Time) Span {
 	return Span{Kind: CountdownSpan, Text: t.UTC().Format("at 15:04:05 MST"), Time: t}

@@ -62,7 +62,10 @@ func (c *call) hint() (Reply, error) {
 }
 
 func (c *call) updateRoom(transition func(openGames) (game.Game, error)) (game.Game, error) {
-	return c.bot.updateRoom(c.ctx, c.db, c.room, transition)
+	return c.bot.updateRoom(c.ctx, c.db, c.room, func(open openGames) (game.Game, error) {
+		g, err := transition(open)
+		return g.Named(c.user, c.name), err
+	})
 }
 
 // transition applies change to the game that a button names, or else to the

@@ -45,7 +45,7 @@ func (c *call) play() (Reply, error) {
 	r := Reply{Audience: Public}
 	switch {
 	case errors.Is(err, errSeated):
-		r.say("%v, you already have this one open. Finish it, or give it up to start another.", mention(c.user))
+		r.say("%v, you already have this one open. Finish it, or give it up to start another.", named(c.user, c.name))
 		r.board(g, c.bot.patience, c.now)
 		if g.Status == game.Playing {
 			r.offer(giveUpButton(g, c.user))

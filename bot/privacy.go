@@ -34,6 +34,7 @@ type gameDossier struct {
 	Coins   []int64     `json:"coins"`
 	Moves   string      `json:"moves"`
 	Players [2]id.User  `json:"players"`
+	Names   [2]string   `json:"names"`
 	Level   game.Level  `json:"level,omitempty"`
 	Hints   [2]int      `json:"hints,omitzero"`
 	Undos   int         `json:"undos,omitempty"`
@@ -100,7 +101,7 @@ func (c *call) exportData() (r Reply, err error) {
 	}
 	d := dossier{Account: accountText(c.room.Server, c.user), LongRows: personal.Rows, JoinAttempts: personal.JoinAttempts}
 	for _, g := range personal.Games {
-		d.Games = append(d.Games, gameDossier{g.Status, g.Since, g.Row.Coins(), g.Line.String(), g.Seats, g.Level, g.Hints, g.Undos})
+		d.Games = append(d.Games, gameDossier{g.Status, g.Since, g.Row.Coins(), g.Line.String(), g.Seats, g.Names, g.Level, g.Hints, g.Undos})
 	}
 	if d.Results, err = c.db.Results(c.ctx, c.room.Server, c.user); err != nil {
 		return r, err

@@ -64,7 +64,7 @@ func (c *call) top() (Reply, error) {
 	}
 	r.say("%v (won-drawn-lost)", bold("Top players"))
 	for i, s := range standings {
-		r.say("%d. %v: people %d-%d-%d, bot %d-%d-%d", i+1, mention(s.User),
+		r.say("%d. %v: people %d-%d-%d, bot %d-%d-%d", i+1, named(s.User, s.Name),
 			s.People.Wins, s.People.Draws, s.People.Losses, s.Bot.Wins, s.Bot.Draws, s.Bot.Losses)
 	}
 	r.say("Ranked by wins against people, then against the bot.")

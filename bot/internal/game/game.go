@@ -55,7 +55,9 @@ type Game struct {
 	Line   engine.Line `json:"line,omitempty"`
 	// Seats holds the players by engine.Player. The bot's seat is empty, and
 	// so is the one offered to anyone.
-	Seats [2]id.User    `json:"seats"`
+	Seats [2]id.User `json:"seats"`
+	// Names holds the display names of those who have acted in the game.
+	Names [2]string     `json:"names"`
 	Level Level         `json:"level,omitempty"` // empty between people
 	Host  engine.Player `json:"host,omitempty"`  // the seat of whoever started it
 	Loser engine.Player `json:"loser,omitempty"` // when Resigned or Claimed
@@ -98,6 +100,14 @@ func (g Game) Seat(user id.User) (engine.Player, bool) {
 		return g.Host.Other(), g.Started()
 	}
 	return 0, false
+}
+
+// Named returns the game with name as user's, if user has or is offered a seat.
+func (g Game) Named(user id.User, name string) Game {
+	if seat := slices.Index(g.Seats[:], user); seat >= 0 {
+		g.Names[seat] = name
+	}
+	return g
 }
 
 // Take makes user's move, and then any that need no person: the bot's reply,

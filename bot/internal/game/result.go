@@ -28,6 +28,7 @@ func (r Record) Plus(o Record) Record {
 // person, or, with both empty, people who have had their games erased.
 type Result struct {
 	User     id.User `json:"user"`
+	Name     string  `json:"-"`
 	Opponent id.User `json:"opponent,omitempty"`
 	Level    Level   `json:"level,omitempty"`
 	Record
@@ -70,7 +71,7 @@ func (g Game) Results() []Result {
 		default:
 			record.Draws = 1
 		}
-		results = append(results, Result{user, g.Seats[1-seat], g.Level, record})
+		results = append(results, Result{user, g.Names[seat], g.Seats[1-seat], g.Level, record})
 	}
 	return results
 }

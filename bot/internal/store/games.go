@@ -54,9 +54,9 @@ func (s *Store) SaveGame(ctx context.Context, room id.Room, version int64, g gam
 			ON CONFLICT (server, id) DO UPDATE SET player1 = $4, player2 = $5, ended = $6, state = $7`,
 			room.Server, room.Channel, g.ID, g.Seats[0], g.Seats[1], g.Since.UnixMilli(), asJSON(&g))
 		for _, r := range results {
-			t.exec(`INSERT INTO results (server, person, game, opponent, level, wins, draws, losses, moves, best_moves, ended)
-				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
-				room.Server, r.User, g.ID, r.Opponent, r.Level, r.Wins, r.Draws, r.Losses, r.Moves, r.BestMoves, g.Since.UnixMilli())
+			t.exec(`INSERT INTO results (server, person, game, opponent, level, wins, draws, losses, moves, best_moves, ended, name)
+				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
+				room.Server, r.User, g.ID, r.Opponent, r.Level, r.Wins, r.Draws, r.Losses, r.Moves, r.BestMoves, g.Since.UnixMilli(), r.Name)
 		}
 		return nil
 	})
@@ -90,6 +90,7 @@ func (s *Store) Results(ctx context.Context, server id.Server, user id.User) ([]
 // A Standing is a line of a server's table.
 type Standing struct {
 	User        id.User
+	Name        string      // in their latest game
 	People, Bot game.Record // without moves
 }
 
@@ -97,10 +98,11 @@ type Standing struct {
 // wins against the bot, then fewest losses.
 func (s *Store) Standings(ctx context.Context, server id.Server, limit int) ([]Standing, error) {
 	return list(ctx, s, func(r *Standing) []any {
-		return []any{&r.User, &r.People.Wins, &r.People.Draws, &r.People.Losses, &r.Bot.Wins, &r.Bot.Draws, &r.Bot.Losses}
+		return []any{&r.User, &r.People.Wins, &r.People.Draws, &r.People.Losses, &r.Bot.Wins, &r.Bot.Draws, &r.Bot.Losses, &r.Name}
 	}, `SELECT person,
 			sum(wins * human), sum(draws * human), sum(losses * human),
-			sum(wins * (1 - human)), sum(draws * (1 - human)), sum(losses * (1 - human))
+			sum(wins * (1 - human)), sum(draws * (1 - human)), sum(losses * (1 - human)),
+			(SELECT name FROM results WHERE server = $1 AND person = r.person ORDER BY ended DESC LIMIT 1)
 		FROM (SELECT person, wins, draws, losses, CASE level WHEN '' THEN 1 ELSE 0 END AS human FROM results WHERE server = $1) r
 		GROUP BY person ORDER BY 2 DESC, 5 DESC, sum(losses), person LIMIT $2`, server, limit)
 }

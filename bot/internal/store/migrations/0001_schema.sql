@@ -53,6 +53,7 @@ CREATE TABLE results (
     server     TEXT NOT NULL,
     person     TEXT NOT NULL,
     game       TEXT NOT NULL,
+    name       TEXT NOT NULL,
     opponent   TEXT NOT NULL,
     level      TEXT NOT NULL,
     wins       INTEGER NOT NULL,
