@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/coinbot/coinbot/bot/internal/store/storetest"
@@ -86,13 +89,7 @@ func write(t *testing.T, path string, data []byte) {
 
 func TestAFullDiskChangesNothing(t *testing.T) {
 	s := open(t, storetest.File(t))
-	limit := func(pages string) {
-		must(t, s.db.(*sqlite).inTurn(t.Context(), func(t *tx) error {
-			one(t, column[int], `PRAGMA max_page_count = `+pages)
-			return nil
-		}))
-	}
-	limit("1") // which SQLite raises to the size that the file has
+	limitPages(t, s, "1") // which SQLite raises to the size that the file has
 	var saved int64
 	var err error
 	for ; err == nil; saved++ {
@@ -106,7 +103,7 @@ func TestAFullDiskChangesNothing(t *testing.T) {
 	if err != nil || snapshot.Version != saved || len(snapshot.Games) != int(saved) {
 		t.Fatalf("version %d with %d games after %d saves: %v", snapshot.Version, len(snapshot.Games), saved, err)
 	}
-	limit("1000000")
+	limitPages(t, s, "1000000")
 	must(t, s.SaveGame(t.Context(), room, saved, newGame(t), now))
 }
 
@@ -129,4 +126,59 @@ func TestBackup(t *testing.T) {
 			t.Errorf("%s was left behind", path)
 		}
 	}
+}
+
+// Writes that arrive together share a transaction, but not each other's fate.
+func TestExactlyTheWritesThatSucceedAreKept(t *testing.T) {
+	for _, pages := range []string{"1000000", "100"} { // plenty of room, and a disk that fills on the way
+		path := storetest.File(t)
+		s := open(t, path)
+		limitPages(t, s, pages)
+		var writers sync.WaitGroup
+		outcomes := make([]error, 300)
+		for i := range outcomes {
+			writers.Go(func() {
+				defer func() {
+					if cause := recover(); cause != nil {
+						outcomes[i] = fmt.Errorf("panic: %v", cause)
+					}
+				}()
+				outcomes[i] = s.write(t.Context(), func(t *tx) error {
+					t.exec(`INSERT INTO deliveries (id, expires) VALUES ($1, $2)`, fmt.Sprint(i, strings.Repeat(" ", 2000)), i)
+					switch i % 10 {
+					case 1:
+						return ErrConflict
+					case 2:
+						t.exec(`INSERT INTO deliveries (id) VALUES (NULL)`)
+					case 3:
+						panic("broken")
+					}
+					return nil
+				})
+			})
+		}
+		writers.Wait()
+
+		var succeeded []int
+		for i, err := range outcomes {
+			if err == nil {
+				succeeded = append(succeeded, i)
+			}
+		}
+		kept, err := list(t.Context(), s, column[int], `SELECT expires FROM deliveries ORDER BY expires`)
+		if err != nil || !slices.Equal(kept, succeeded) || (len(kept) == 210) != (pages == "1000000") {
+			t.Errorf("with %s pages, %v succeeded and %v were kept: %v", pages, succeeded, kept, err)
+		}
+		limitPages(t, s, "1000000")
+		must(t, s.SaveGame(t.Context(), room, 0, newGame(t), now))
+	}
+}
+
+// limitPages makes the file act as if its disk had no more room than that.
+func limitPages(t *testing.T, s *Store, pages string) {
+	t.Helper()
+	must(t, s.db.(*sqlite).inTurn(t.Context(), func(t *tx) error {
+		one(t, column[int], `PRAGMA max_page_count = `+pages)
+		return nil
+	}))
 }

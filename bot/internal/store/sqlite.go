@@ -1,12 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -22,7 +22,10 @@ const (
 	readerOptions = "_pragma=busy_timeout(1000)&_pragma=query_only(ON)"
 )
 
-var errQueueTooLong = errors.New("store: timed out waiting for the database")
+var (
+	errQueueTooLong = errors.New("store: timed out waiting for the database")
+	errRolledBack   = errors.New("the transaction was rolled back")
+)
 
 // sqlite writes through one connection, and reads a file through a few more.
 // Statements are never interrupted: that can cost the connection, and with it
@@ -32,6 +35,7 @@ type sqlite struct {
 	// does not, and which halves the slowest waits.
 	turn    chan struct{}
 	writer  *prepared
+	open    *batch    // guarded by turn
 	readers *prepared // nil in memory, where the writer reads too
 	closers []func() error
 }
@@ -105,25 +109,63 @@ func (s *sqlite) read(ctx context.Context, fn func(*tx) error) error {
 	return t.do(fn)
 }
 
-func (s *sqlite) write(ctx context.Context, fn func(*tx) error) error {
+// A batch is the writes that share one transaction, and so one wait for the disk.
+type batch struct{ err error }
+
+// write takes two turns: one to run fn within the open batch, and one to commit
+// that unless another writer has. Everyone who queued in between shares the
+// commit, so a slow disk does not limit how fast a class can answer.
+func (s *sqlite) write(ctx context.Context, fn func(*tx) error) (err error) {
+	var joined *batch
+	defer func() { // also after a panic, or the batch might stay open
+		if joined == nil {
+			return
+		}
+		s.turn <- struct{}{}
+		defer func() { <-s.turn }()
+		if s.open == joined {
+			s.end(s.exec(`COMMIT`))
+		}
+		if joined.err != nil {
+			err = fmt.Errorf("store: %w", joined.err)
+		}
+	}()
 	return s.inTurn(ctx, func(t *tx) error {
-		committed := false
+		if s.open == nil {
+			if t.exec(`BEGIN IMMEDIATE`); t.err != nil {
+				return t.err
+			}
+			s.open = new(batch)
+		}
+		joined = s.open
+		kept := false
 		defer func() {
-			if !committed {
-				// This fails only if SQLite has rolled back by itself.
-				_, _ = t.run.ExecContext(t.ctx, `ROLLBACK`)
+			// If this fails, SQLite has given up the whole transaction, as it may on a full disk.
+			if !kept && errors.Join(s.exec(`ROLLBACK TO one`), s.exec(`RELEASE one`)) != nil {
+				s.end(cmp.Or(t.err, errRolledBack))
 			}
 		}()
-		if t.exec(`BEGIN IMMEDIATE`); t.err != nil {
-			return t.err
-		}
+		t.exec(`SAVEPOINT one`)
 		if err := fn(t); err != nil {
 			return err
 		}
-		t.exec(`COMMIT`)
-		committed = t.err == nil
+		t.exec(`RELEASE one`)
+		kept = t.err == nil
 		return nil
 	})
+}
+
+// end closes the open batch with its outcome.
+func (s *sqlite) end(err error) {
+	if err != nil {
+		_ = s.exec(`ROLLBACK`) // it fails only if SQLite has rolled back by itself
+	}
+	s.open.err, s.open = err, nil
+}
+
+func (s *sqlite) exec(statement string) error {
+	_, err := s.writer.ExecContext(context.Background(), statement)
+	return err
 }
 
 func (s *sqlite) inTurn(ctx context.Context, fn func(*tx) error) error {
@@ -141,56 +183,4 @@ func (s *sqlite) inTurn(ctx context.Context, fn func(*tx) error) error {
 	defer func() { <-s.turn }()
 	t := tx{ctx: context.WithoutCancel(ctx), run: s.writer}
 	return t.do(fn)
-}
-
-// prepared is a runner that compiles each statement only once, which the
-// SQLite driver does not do by itself.
-type prepared struct {
-	prepare func(context.Context, string) (*sql.Stmt, error)
-
-	mu         sync.Mutex
-	statements map[string]*sql.Stmt
-}
-
-func (p *prepared) statement(ctx context.Context, query string) (*sql.Stmt, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if stmt, ok := p.statements[query]; ok {
-		return stmt, nil
-	}
-	stmt, err := p.prepare(ctx, query) //nolint:sqlclosecheck // kept until close
-	if err != nil {
-		return nil, err
-	}
-	if p.statements == nil {
-		p.statements = map[string]*sql.Stmt{}
-	}
-	p.statements[query] = stmt
-	return stmt, nil
-}
-
-func (p *prepared) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	stmt, err := p.statement(ctx, query) //nolint:sqlclosecheck // kept until close
-	if err != nil {
-		return nil, err
-	}
-	return stmt.ExecContext(ctx, args...)
-}
-
-func (p *prepared) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	stmt, err := p.statement(ctx, query) //nolint:sqlclosecheck // kept until close
-	if err != nil {
-		return nil, err
-	}
-	return stmt.QueryContext(ctx, args...)
-}
-
-func (p *prepared) close() error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	var errs []error
-	for _, stmt := range p.statements {
-		errs = append(errs, stmt.Close())
-	}
-	return errors.Join(errs...)
 }
