@@ -29,12 +29,13 @@ func (s stopwatch) micros(percentile int) float64 {
 	return float64(s[(len(s)-1)*percentile/100]) / float64(time.Microsecond)
 }
 
-// A player presses buttons in one game after another against the perfect bot.
+// A player moves in one game after another against the perfect bot.
 type player struct {
 	chat
 	user  bot.UserID
 	board reply
 	moves int
+	types bool // rather than presses
 }
 
 const benchmarkGame = "play coins:18 20 15 30 10 14 7 22 9 13"
@@ -46,42 +47,55 @@ func (p *player) move(watch *stopwatch) {
 	p.moves++
 	req := p.request(p.user, p.board.button("Take left"))
 	req.ID, req.Origin = bot.DeliveryID(fmt.Sprint(p.user, ":", p.moves)), bot.PublicPress
+	if p.types {
+		req.Text, req.Origin = "take left", bot.Typed
+	}
 	watch.time(func() { p.board.Reply = p.bot.Handle(context.Background(), req) })
 	p.board.says(string(p.user) + " took left")
 }
 
 func BenchmarkMove(b *testing.B) {
-	b.Run("memory", func(b *testing.B) {
-		p := player{chat: newChat(b, bot.Options{}), user: "ana"}
-		var moves stopwatch
-		for b.Loop() {
-			p.move(&moves)
-		}
-		b.ReportMetric(moves.micros(50), "p50-µs")
-		b.ReportMetric(moves.micros(99), "p99-µs")
-	})
+	for _, how := range []string{"pressed", "typed"} {
+		b.Run("memory/"+how, func(b *testing.B) {
+			p := player{chat: newChat(b, bot.Options{}), user: "ana", types: how == "typed"}
+			var moves stopwatch
+			for b.Loop() {
+				p.move(&moves)
+			}
+			b.ReportMetric(moves.micros(50), "p50-µs")
+			b.ReportMetric(moves.micros(99), "p99-µs")
+		})
+		b.Run("file/"+how, func(b *testing.B) {
+			p := player{chat: newChat(b, bot.Options{Store: storetest.File(b)}), user: "ana", types: how == "typed"}
+			commit := bareCommit(b)
+			var moves, commits stopwatch
+			for b.Loop() {
+				p.move(&moves)
+				commits.time(commit)
+			}
+			b.ReportMetric(moves.micros(50), "p50-µs")
+			b.ReportMetric(commits.micros(50), "commit-p50-µs")
+			b.ReportMetric(moves.micros(50)/commits.micros(50), "move/commit")
+		})
+	}
+}
 
-	// The baseline commits one small row as durably, between the moves.
-	b.Run("file", func(b *testing.B) {
-		p := player{chat: newChat(b, bot.Options{Store: storetest.File(b)}), user: "ana"}
-		bare, err := sql.Open("sqlite", storetest.File(b)+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
-		must(b, err)
-		defer bare.Close()
-		_, err = bare.ExecContext(b.Context(), `CREATE TABLE t (n INTEGER); INSERT INTO t VALUES (0)`)
-		must(b, err)
-		commit, err := bare.PrepareContext(b.Context(), `UPDATE t SET n = n + 1`) //nolint:sqlclosecheck // it misses a deferred Close before b.Loop
-		must(b, err)
-		defer commit.Close()
-		var moves, commits stopwatch
-		for b.Loop() {
-			p.move(&moves)
-			commits.time(func() { _, err = commit.ExecContext(context.Background()) })
-			must(b, err)
+// bareCommit returns a function that changes one small row as durably as the store would.
+func bareCommit(b *testing.B) func() {
+	b.Helper()
+	db, err := sql.Open("sqlite", storetest.File(b)+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)")
+	must(b, err)
+	b.Cleanup(func() { db.Close() })
+	_, err = db.ExecContext(b.Context(), `CREATE TABLE t (n INTEGER); INSERT INTO t VALUES (0)`)
+	must(b, err)
+	update, err := db.PrepareContext(b.Context(), `UPDATE t SET n = n + 1`)
+	must(b, err)
+	b.Cleanup(func() { update.Close() })
+	return func() {
+		if _, err := update.ExecContext(context.Background()); err != nil {
+			b.Fatal(err)
 		}
-		b.ReportMetric(moves.micros(50), "p50-µs")
-		b.ReportMetric(commits.micros(50), "commit-p50-µs")
-		b.ReportMetric(moves.micros(50)/commits.micros(50), "move/commit")
-	})
+	}
 }
 
 // BenchmarkOpenGames takes turns between a bot with 10,000 open games and one

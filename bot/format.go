@@ -7,6 +7,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/engine"
 )
@@ -35,19 +38,9 @@ func quote(text string) string {
 func itoa(n int64) string { return strconv.FormatInt(n, 10) }
 
 // count returns "1 coin" or "5,000 coins".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return thousands(n) + " " + noun
-}
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
-func thousands(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", thousands(n/1000), n%1000)
-}
+func thousands(n int) string { return humanize.Comma(int64(n)) }
 
 // percent rounds to the nearest, but never to 0 or 100 unless it is exact.
 func percent(part, whole int) int {
@@ -58,12 +51,7 @@ func percent(part, whole int) int {
 }
 
 // either joins words as "a, b or c".
-func either(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " or " + words[last]
-	}
-	return strings.Join(words, "")
-}
+func either(words []string) string { return english.WordSeries(words, "or") }
 
 // spell names a period in the largest unit that it is a whole number of.
 func spell(d time.Duration) string {

@@ -71,9 +71,12 @@ func (c *call) updateRoom(transition func(openGames) (game.Game, error)) (game.G
 // transition applies change to the game that a button names, or else to the
 // sender's own. For a closed game it fails with game.ErrOver.
 func (c *call) transition(change func(game.Game, openGames) (game.Game, error)) (game.Game, error) {
-	named := id.Game(c.args["game"])
+	if c.args.has("turn") { // a repeat is stale, so the delivery need not be recorded
+		c.db = c.bot.store
+	}
+	gameID := id.Game(c.args["game"])
 	g, err := c.updateRoom(func(open openGames) (game.Game, error) {
-		if named == "" {
+		if gameID == "" {
 			if offer, invited := open.offeredTo(c.user); invited && (c.command.name == "accept" || c.command.name == "decline") {
 				return change(offer, open)
 			}
@@ -82,7 +85,7 @@ func (c *call) transition(change func(game.Game, openGames) (game.Game, error)) 
 			}
 			return game.Game{}, c.noGame(open)
 		}
-		i := open.index(named)
+		i := open.index(gameID)
 		if i < 0 {
 			return game.Game{}, errNotOpen
 		}
@@ -92,7 +95,7 @@ func (c *call) transition(change func(game.Game, openGames) (game.Game, error)) 
 		return change(open[i], open)
 	})
 	if errors.Is(err, errNotOpen) {
-		if g, err = c.closedGame(named); err == nil {
+		if g, err = c.closedGame(gameID); err == nil {
 			err = game.ErrOver
 		}
 	}

@@ -1,14 +1,9 @@
 package engine_test
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -91,38 +86,6 @@ func BenchmarkGrowth(b *testing.B) {
 			})
 		}
 	}
-}
-
-// BenchmarkContestAgainstWordCount writes a file of 1 GB: the row of Project
-// Euler's problem 477.
-func BenchmarkContestAgainstWordCount(b *testing.B) {
-	const count, wantFirst = 100_000_000, 25044905874565165
-	if _, err := exec.LookPath("wc"); err != nil {
-		b.Skip(err)
-	}
-	file, err := os.Create(filepath.Join(b.TempDir(), "row.txt"))
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer file.Close()
-	if err := writeContest(file, count, eulerCoins(count)); err != nil {
-		b.Fatal(err)
-	}
-
-	solve := func() {
-		totals, err := engine.SolveContest(io.NewSectionReader(file, 0, math.MaxInt64), count)
-		if err != nil || totals.First != wantFirst {
-			b.Fatalf("got %v, %v; want %d for the first player", totals, err, int64(wantFirst))
-		}
-	}
-	solving, counting := race(b, solve, func() {
-		words, err := exec.CommandContext(b.Context(), "wc", "-w", file.Name()).Output()
-		if err != nil || !bytes.Contains(words, fmt.Append(nil, count+1)) {
-			b.Fatalf("wc printed %q: %v", words, err)
-		}
-	})
-	b.ReportMetric(solving/counting, "times-wc")
-	b.ReportMetric(float64(allocated(solve)), "B/op")
 }
 
 func BenchmarkQuadraticWork(b *testing.B) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	_ "time/tzdata" // time zones must work on a machine that has none installed
 
 	"github.com/coinbot/coinbot/bot/internal/gradebook"
 	"github.com/coinbot/coinbot/bot/internal/id"

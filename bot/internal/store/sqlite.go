@@ -131,27 +131,34 @@ func (s *sqlite) write(ctx context.Context, fn func(*tx) error) (err error) {
 		}
 	}()
 	return s.inTurn(ctx, func(t *tx) error {
-		if s.open == nil {
-			if t.exec(`BEGIN IMMEDIATE`); t.err != nil {
-				return t.err
-			}
+		// The first writer needs no savepoint, having only its own work to lose.
+		first := s.open == nil
+		if first {
+			t.exec(`BEGIN IMMEDIATE`)
 			s.open = new(batch)
+		} else {
+			t.exec(`SAVEPOINT one`)
 		}
-		joined = s.open
 		kept := false
 		defer func() {
-			// If this fails, SQLite has given up the whole transaction, as it may on a full disk.
-			if !kept && errors.Join(s.exec(`ROLLBACK TO one`), s.exec(`RELEASE one`)) != nil {
+			switch {
+			case kept:
+				joined = s.open
+			case first:
+				s.end(errRolledBack)
+			case errors.Join(s.exec(`ROLLBACK TO one`), s.exec(`RELEASE one`)) != nil:
+				// SQLite has given up the whole transaction, as it may on a full disk.
 				s.end(cmp.Or(t.err, errRolledBack))
+			default:
+				joined = s.open // what fn found may be the batch's, and yet be undone
 			}
 		}()
-		t.exec(`SAVEPOINT one`)
-		if err := fn(t); err != nil {
-			return err
+		err := fn(t)
+		if err == nil && !first {
+			t.exec(`RELEASE one`)
 		}
-		t.exec(`RELEASE one`)
-		kept = t.err == nil
-		return nil
+		kept = err == nil && t.err == nil
+		return err
 	})
 }
 
