@@ -30,15 +30,24 @@ func openPostgres(ctx context.Context, url string) (*postgres, error) {
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
 
-	// Replicas that start together take turns to migrate.
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
-	if err == nil {
-		err = migrate(ctx, db, goose.DialectPostgres, goose.WithSessionLocker(locker))
-	}
-	if err != nil {
+	if err := migrateInTurn(ctx, db); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the PostgreSQL store: %w", err), db.Close())
 	}
 	return &postgres{db}, nil
+}
+
+// migrateInTurn has replicas that start together take turns, by a lock that is
+// their schema's own.
+func migrateInTurn(ctx context.Context, db *sql.DB) error {
+	var lockID int64
+	if err := db.QueryRowContext(ctx, `SELECT hashtext(concat('coinbot ', current_schema()))`).Scan(&lockID); err != nil {
+		return err
+	}
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockID(lockID), lock.WithLockTimeout(1, 300))
+	if err != nil {
+		return err
+	}
+	return migrate(ctx, db, goose.DialectPostgres, goose.WithSessionLocker(locker))
 }
 
 func (p *postgres) close() error { return p.db.Close() }

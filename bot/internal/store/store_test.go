@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/coinbot/coinbot/bot/internal/class"
 	"github.com/coinbot/coinbot/bot/internal/game"
@@ -265,4 +266,24 @@ func TestRetentionSparesClasses(t *testing.T) {
 			t.Errorf("left: %v", after)
 		}
 	})
+}
+
+func TestReplicasCanStartTogether(t *testing.T) {
+	location := storetest.Postgres(t)
+	secrets := make([]string, 3)
+	var replicas errgroup.Group
+	for i := range secrets {
+		replicas.Go(func() error {
+			s, err := Open(t.Context(), location)
+			if err != nil {
+				return err
+			}
+			secrets[i] = s.Secret()
+			return s.Close()
+		})
+	}
+	must(t, replicas.Wait())
+	if secrets[0] == "" || len(slices.Compact(secrets)) != 1 {
+		t.Errorf("the replicas have the secrets %q", secrets)
+	}
 }
