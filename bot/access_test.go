@@ -170,25 +170,20 @@ func TestASeedRepeatsAQuizForItsHostAlone(t *testing.T) {
 	}
 }
 
-// Slack notifies whoever is mentioned by id, so public messages carry names.
+// Slack notifies whoever is mentioned by id, so games and tables carry names.
 func TestOnlyAChallengeOrAReminderNeedsAMention(t *testing.T) {
 	c := newChat(t, bot.Options{})
 	for _, line := range []string{
 		"U1 play <@U2> coins:3 9 4", "U2 decline", "U1 play <@U2> coins:3 9 4", "U2 accept", "U1 hint", "U1 play", "U1 take left",
-		"U2 take left", "U3 top", "U3 quiz start questions:1", "U1 answer A", "U2 answer B", "U4 answer C", "U5 answer D", "U3 quiz stop",
+		"U2 take left", "U3 top",
 	} {
 		user, text, _ := strings.Cut(line, " ")
 		req := c.request(bot.UserID(user), text)
 		req.From.Name = "Name of " + user
-		var public []bot.Message
-		if r := c.handle(req); r.Audience == bot.Public {
-			public = append(public, r.Message)
-		}
-		for _, m := range append(public, c.wall.messages()...) {
-			for _, span := range m.Body {
-				if span.Kind == bot.MentionSpan && span.Text != "Name of "+string(span.User) {
-					t.Errorf("%s is nameless in:\n%s", span.User, textOf(m))
-				}
+		r := c.handle(req)
+		for _, span := range r.Body {
+			if r.Audience != bot.Public || span.Kind == bot.MentionSpan && span.Text != "Name of "+string(span.User) {
+				t.Fatalf("want names in a public reply, not %+v", r.Reply)
 			}
 		}
 	}

@@ -78,7 +78,7 @@ func (c *call) announce(reply *Message, a *class.Assignment) {
 
 // postHomework announces homework as a reply, which works where posting does not.
 func (c *call) postHomework() (Reply, error) {
-	a, err := c.homework()
+	a, err := c.homework(c.isPendingHomework)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -110,7 +110,7 @@ func (c *call) extendHomework() (r Reply, err error) {
 			return r, err
 		}
 	}
-	a, err := c.homework()
+	a, err := c.homework(c.isPendingHomework)
 	if err != nil {
 		return r, err
 	}
@@ -151,7 +151,8 @@ func (c *call) extendHomework() (r Reply, err error) {
 }
 
 func (c *call) closeHomework() (Reply, error) {
-	a, err := c.homework()
+	// Closing gives the solutions out, so with several to choose from it never guesses.
+	a, err := c.homework(isHomework)
 	if err != nil {
 		return Reply{}, err
 	}

@@ -74,8 +74,8 @@ func isHomework(a *class.Assignment) bool { return !a.Live }
 func (c *call) isPendingHomework(a *class.Assignment) bool { return !a.Live && !a.Released(c.now) }
 
 // homework is assignment, for staff changing the deadlines of one that has some.
-func (c *call) homework() (*class.Assignment, error) {
-	a, err := c.assignment(c.isPendingHomework, isHomework)
+func (c *call) homework(preference func(*class.Assignment) bool) (*class.Assignment, error) {
+	a, err := c.assignment(preference, isHomework)
 	if err == nil && a.Live {
 		err = refuse("%s was a live quiz, so it has no deadline to change. To set a mark by hand: %v", a.Name, typed("class override"))
 	}

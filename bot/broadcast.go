@@ -167,7 +167,7 @@ func closingMessage(l *quiz.Live, answers []quiz.Answer) Message {
 				}
 				break
 			}
-			m.say("%d. %v: %d of %d", rank, named(s.User, s.Name), s.Right, len(l.Scored))
+			m.say("%d. %v: %d of %d", rank, mention(s.User), s.Right, len(l.Scored))
 		}
 	}
 	if topic, tally, ok := l.Weakest(answers); ok {

@@ -62,7 +62,7 @@ func gameCommands() []command {
 			number("size", "Coins to deal", game.MinCoins, game.MaxCoins), choice("first", "Who starts", "me", "them"),
 		},
 		details:  "With no options you move first against the perfect bot, on a row that you can win but that greedy play loses.",
-		examples: []string{"play", "play @ben", "play anyone size:10", "play level:greedy coins:5 10 25 10"},
+		examples: []string{"play", "play opponent:@ben", "play anyone:yes size:10", "play level:greedy coins:5 10 25 10"},
 	}, {
 		name: "take", summary: "Take a coin in your game", run: (*call).take,
 		options:  []Option{required(choice("side", "Which end", "left", "right")), inGame, onTurn},
@@ -84,7 +84,7 @@ func gameCommands() []command {
 	}, {
 		name: "stats", summary: "See someone's results", run: (*call).stats,
 		options:  []Option{person("member", "Whose; yours by default")},
-		examples: []string{"stats", "stats @ben"},
+		examples: []string{"stats", "stats member:@ben"},
 	}, {
 		name: "top", summary: "See this server's top players", run: (*call).top,
 	},
@@ -200,7 +200,7 @@ func classCommands() []command {
 	}, {
 		name: "class student", summary: "See a student's marks or answers", access: classStaff, run: (*call).showStudent,
 		options:  []Option{required(studentOption), assignmentOption, classOption},
-		examples: []string{"class student @ben name:hw1"},
+		examples: []string{"class student student:@ben name:hw1"},
 	}, {
 		name: "class void", summary: "Stop a question counting", access: classStaff, run: (*call).voidQuestion,
 		options: []Option{
@@ -236,7 +236,7 @@ func homeworkCommands() []command {
 		examples: []string{`homework assign name:hw1 due:"2027-01-15 17:00"`, "homework assign name:hw2 due:3d questions:8 topic:dp"},
 	}, {
 		name: "homework open", summary: "Do your homework, or see its solutions", access: classMembers, run: (*call).openHomework,
-		options: []Option{bare(assignmentOption), question, classOption}, examples: []string{"homework open", "homework open hw1"},
+		options: []Option{bare(assignmentOption), question, classOption}, examples: []string{"homework open", "homework open name:hw1"},
 	}, {
 		name: "homework answer", summary: "Answer a homework question", access: classMembers, run: (*call).answerHomework,
 		options:  []Option{required(question), required(text("value", "A total, or a letter")), assignmentOption, classOption},
@@ -254,7 +254,7 @@ func homeworkCommands() []command {
 		name: "homework close", summary: "End homework early", access: classStaff, run: (*call).closeHomework,
 		options:  []Option{bare(assignmentOption), classOption, confirmOption},
 		details:  "Extensions go on running until you end them too.",
-		examples: []string{"homework close hw1"},
+		examples: []string{"homework close name:hw1"},
 	}, {
 		name: "homework delete", summary: "Erase an assignment and its marks", access: classStaff, run: (*call).deleteHomework,
 		options: []Option{required(assignmentOption), classOption, confirmOption}, examples: []string{"homework delete hw1"},

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -88,14 +89,15 @@ func runBrokenQuiz(t *testing.T, broken int, fault string) {
 	options := bot.Options{Store: storetest.File(t), Log: slog.New(slog.DiscardHandler)}
 	c := newChat(t, options)
 	stop := c.sweep(t)
-	calls, crashed := 0, false
+	var calls int
+	var crashed atomic.Bool
 	c.wall.around = func(_ bool, send func()) error {
 		calls++
 		if calls != broken || strings.HasSuffix(fault, "after") {
 			send()
 		}
 		if calls == broken && strings.HasPrefix(fault, "crash") {
-			crashed = true
+			crashed.Store(true)
 			runtime.Goexit() // nothing more is stored
 		}
 		if calls == broken {
@@ -112,11 +114,11 @@ func runBrokenQuiz(t *testing.T, broken int, fault string) {
 	for seen := 0; len(history) == 0 || !strings.HasPrefix(history[len(history)-1], "The quiz is over"); {
 		time.Sleep(100 * time.Millisecond)
 		synctest.Wait()
-		if crashed {
+		if crashed.Swap(false) {
 			stop()
 			time.Sleep(time.Minute)
 			unseen := c.wall.messages()[seen:]
-			c, crashed, seen = newChat(t, options), false, 0
+			c, seen = newChat(t, options), 0
 			c.wall.sent = unseen
 			stop = c.sweep(t)
 			synctest.Wait()

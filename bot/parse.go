@@ -42,11 +42,12 @@ func (c *call) parse() error {
 		return err
 	}
 	for name, value := range c.req.Options {
-		if _, declared := cmd.option(name); !declared {
+		option, declared := cmd.option(name)
+		if !declared {
 			return c.misuse("There is no option %s.", quote(name))
 		}
-		if value = strings.TrimSpace(clean(value)); value != "" {
-			c.args[name] = value
+		if value = unquote(clean(value)); value != "" {
+			c.args[option.Name] = value
 		}
 	}
 	if err := c.readLoose(loose); err != nil {
@@ -150,13 +151,18 @@ const quotes = "\"“”„‘’'"
 // cutValue takes o's value off the front of text: all of it for a text option,
 // and otherwise one word. Quotes around the value are dropped.
 func (o Option) cutValue(text string) (value, rest string) {
-	if value = strings.TrimSpace(text); o.Kind != TextOption {
+	if value = text; o.Kind != TextOption {
 		value, rest = cutWord(text)
 	}
+	return unquote(value), rest
+}
+
+func unquote(value string) string {
+	value = strings.TrimSpace(value)
 	if inner := strings.Trim(value, quotes); !strings.ContainsAny(inner, `"“”„`) {
-		value = strings.TrimSpace(inner)
+		return strings.TrimSpace(inner)
 	}
-	return value, rest
+	return value
 }
 
 func cutWord(text string) (first, rest string) {

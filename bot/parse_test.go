@@ -48,8 +48,8 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func TestAPlatformsOwnOptionsAreTakenAsTheyAre(t *testing.T) {
-	options := map[string]string{"name": "set", "rows": "1 9 2 | move | Your name: file:x"}
+func TestAPlatformsOwnOptionsLoseOnlyTheirQuotes(t *testing.T) {
+	options := map[string]string{"name": ` "set"`, "rows": "1 9 2 | move | Your name: file:x"}
 	if got := parsed("quiz save", options); got != "quiz save[name:set rows:1 9 2 | move | Your name: file:x]" {
 		t.Error(got)
 	}

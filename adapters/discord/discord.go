@@ -52,6 +52,7 @@ type Adapter struct {
 	onReconnect func()
 	timing      timing
 	ready       atomic.Bool
+	welcomedAs  atomic.Pointer[application] // as the gateway last named it
 }
 
 // timing holds the waits that tests change.
@@ -113,10 +114,10 @@ func (a *Adapter) Run(ctx context.Context, h bot.Handler) error {
 	a.requests.Open(h)
 	defer a.requests.Drain()
 	defer a.ready.Store(false)
+	return wire.Serve(ctx, a.log, a.register, a.listen)
+}
 
-	if err := wire.Retry(ctx, a.log, a.register); err != nil || ctx.Err() != nil {
-		return err
-	}
+func (a *Adapter) listen(ctx context.Context) error {
 	if a.publicKey == nil {
 		g := &gateway{adapter: a}
 		return wire.Keep(ctx, a.log, a.onReconnect, g.connect)

@@ -130,7 +130,36 @@ func TestOutageAtStartIsRiddenOut(t *testing.T) {
 	r := newRig(t)
 	r.Inject(standin.Fault{Call: standin.DiscordApplication, Status: 503, Times: 4})
 	r.start()
+	r.AwaitCalls(standin.DiscordRegister, 1)
 	r.works()
+}
+
+func TestAFailingRegistrationKeepsNobodyWaiting(t *testing.T) {
+	for name, fault := range map[string]standin.Fault{
+		"outage":      {Status: 500},
+		"daily limit": {Status: 400, Body: `{"code":30034,"message":"Max number of daily application command creates has been reached"}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			fault.Call = standin.DiscordRegister
+			r.Inject(fault)
+			r.start()
+			r.AwaitLog("registering the command")
+		})
+	}
+}
+
+// The test's log fails on a secret.
+func TestAProxyWithFewRoutesWillDo(t *testing.T) {
+	r := newRig(t)
+	for _, call := range []string{standin.DiscordApplication, standin.DiscordFindGateway} {
+		r.Inject(standin.Fault{Call: call, Status: 404})
+	}
+	r.start()
+	r.works()
+	r.Inject(standin.Fault{Call: standin.DiscordCallback, Status: 404, Body: "Cannot POST /interactions/1/SECRET/callback"})
+	r.Receive(r.command()).Answer(public("lost"))
+	r.AwaitLog("could not reply")
 }
 
 func TestBadTokenEndsTheRun(t *testing.T) {

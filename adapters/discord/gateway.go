@@ -1,11 +1,13 @@
 package discord
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -129,6 +131,9 @@ func (g *gateway) dial(ctx context.Context) (*wire.Socket, error) {
 		return socket, err
 	}
 	info, err := get[discordgo.GatewayBotResponse](ctx, g.adapter.rest, discordgo.EndpointGatewayBot)
+	if status, _ := refusal(err); status == http.StatusNotFound { // a proxy may have only the plainer route
+		info, err = get[discordgo.GatewayBotResponse](ctx, g.adapter.rest, discordgo.EndpointGateway)
+	}
 	if err != nil {
 		return nil, diagnose("finding the gateway", err)
 	}
@@ -246,7 +251,13 @@ func (g *gateway) dispatch(event discordgo.Event, unwelcome *time.Timer) bool {
 	var err error
 	switch event.Type {
 	case "READY":
-		err = json.Unmarshal(event.RawData, &g.session)
+		var ready struct {
+			session
+			Application, User application // a bot's account has its application's id
+		}
+		err = json.Unmarshal(event.RawData, &ready)
+		g.session = ready.session
+		g.adapter.welcomedAs.Store(&application{ID: cmp.Or(ready.Application.ID, ready.User.ID)})
 		fallthrough
 	case "RESUMED":
 		unwelcome.Stop()

@@ -58,6 +58,9 @@ func (c caller) send(ctx context.Context, method, endpoint string, payload any, 
 	address := c.origin + strings.TrimPrefix(endpoint, discordgo.EndpointDiscord)
 	unshared := discordgo.NewRatelimiter().LockBucket("")
 	response, err := c.session.RequestWithLockedBucket(method, address, contentType, body, unshared, 0, discordgo.WithContext(ctx))
+	if refused, ok := errors.AsType[*discordgo.RESTError](err); ok && refused.Message == nil {
+		refused.ResponseBody = nil // not Discord's own: a proxy's page may repeat the URL, with its token
+	}
 	return response, wire.Redact(err)
 }
 

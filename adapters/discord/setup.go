@@ -22,6 +22,8 @@ const (
 	tokenFix     = "set discord.token to the token from the application's Bot page at " + portal + " (not its public key or client secret)"
 	publicKeyFix = "set discord.public_key to the Public Key from the application's General Information page"
 
+	codeDailyCommandLimit = 30034 // which passes by itself
+
 	// permissions are the fewest with which every feature works.
 	permissions int64 = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
 		discordgo.PermissionSendMessagesInThreads | discordgo.PermissionAttachFiles
@@ -35,11 +37,9 @@ func Setup(opts Options, publicURL string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("discord: %w", err)
 	}
-	// A token starts with the application's id, in base 64.
-	head, _, _ := strings.Cut(opts.token(), ".")
-	id, err := base64.RawStdEncoding.DecodeString(head)
-	invite := inviteURL(string(id))
-	if err != nil || !isSnowflake(string(id)) {
+	id, known := applicationID(opts.token())
+	invite := inviteURL(id)
+	if !known {
 		invite = inviteURL("APPLICATION_ID") + "\n   APPLICATION_ID is on the General Information page."
 	}
 
@@ -60,6 +60,13 @@ func Setup(opts Options, publicURL string) (string, error) {
 		"3. Add the bot to your server:\n   " + invite + "\n" +
 		run +
 		"5. In any channel, type: /" + string(slash) + " help\n", nil
+}
+
+// applicationID reads the id with which a token starts, in base 64.
+func applicationID(token string) (string, bool) {
+	head, _, _ := strings.Cut(token, ".")
+	id, err := base64.RawStdEncoding.DecodeString(head)
+	return string(id), err == nil && isSnowflake(string(id))
 }
 
 func inviteURL(appID string) string {
@@ -94,12 +101,18 @@ func (a *Adapter) application(ctx context.Context) (application, error) {
 // register makes Discord's list of commands the bot's.
 func (a *Adapter) register(ctx context.Context) error {
 	app, err := a.application(ctx)
+	if status, _ := refusal(err); status == http.StatusNotFound { // a proxy may lack the route
+		if id, known := applicationID(a.rest.token); known {
+			app, err = application{ID: id}, nil
+		} else if welcomed := a.welcomedAs.Load(); welcomed != nil {
+			app, err = *welcomed, nil
+		}
+	} else if fault := a.checkTransport(app); err == nil && fault != nil {
+		// Only a warning: Discord accepts an endpoint only once it is being served.
+		a.log.Warn("no command will arrive", "error", fault)
+	}
 	if err != nil {
 		return err
-	}
-	// Only a warning: Discord accepts an endpoint only once it is being served.
-	if err := a.checkTransport(app); err != nil {
-		a.log.Warn("no command will arrive", "error", err)
 	}
 	if _, err := a.rest.asBot.send(ctx, http.MethodPut, a.commandsEndpoint(app), []slashCommand{a.describe()}); err != nil {
 		return a.diagnoseRegistration(app, err)
@@ -161,11 +174,11 @@ func (a *Adapter) checkAllowance(ctx context.Context) error {
 }
 
 func (a *Adapter) diagnoseRegistration(app application, err error) error {
-	switch status, _ := refusal(err); {
+	switch status, code := refusal(err); {
 	case a.guildID != "" && (status == http.StatusForbidden || status == http.StatusNotFound):
 		return wire.Fatalf("discord: the bot is not in server %s: correct discord.guild_id, or add the bot with %s", a.guildID, inviteURL(app.ID))
-	case status == http.StatusBadRequest:
-		return wire.Fatalf("discord: /%s was refused: upgrade coinbot, or try tomorrow if this names a daily limit: %w", a.slash, err)
+	case status == http.StatusBadRequest && code != codeDailyCommandLimit:
+		return wire.Fatalf("discord: /%s was refused: upgrade coinbot: %w", a.slash, err)
 	}
 	return diagnose("registering the command", err)
 }

@@ -1,14 +1,11 @@
 package slack
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
+	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -69,8 +66,8 @@ func (a *Adapter) answer(ctx context.Context, d delivery, reply bot.Reply) error
 
 	out := render(m)
 	err := a.respond(ctx, d.responseURL, newResponse(out, reply.Audience, reply.Replaces(d.Origin)))
-	switch reason := refusal(err); {
-	case reason == "invalid_blocks" || reason == "msg_blocks_too_long":
+	switch {
+	case refusedLayout(err):
 		// Slack has limits on blocks that it does not publish. The text is complete without them.
 		a.log.Warn("sending a reply as text alone", "error", err)
 		err = a.respond(ctx, d.responseURL, newResponse(message{Text: out.Text}, reply.Audience, false))
@@ -85,8 +82,13 @@ func (a *Adapter) answer(ctx context.Context, d delivery, reply bot.Reply) error
 	return err
 }
 
-// respond posts to a response URL. Slack may report failure in the status, in
-// JSON or in plain text, and the library's helpers each miss one of those.
+// refusedLayout reports whether a message may fare better as text alone.
+func refusedLayout(err error) bool {
+	reason := refusal(err)
+	return strings.Contains(reason, "block") || reason == "invalid_payload" || strings.HasPrefix(reason, "400 ") || strings.HasPrefix(reason, "500 ")
+}
+
+// respond posts to a response URL.
 func (a *Adapter) respond(ctx context.Context, address string, r response) error {
 	body, err := json.Marshal(r)
 	if err != nil {
@@ -95,26 +97,8 @@ func (a *Adapter) respond(ctx context.Context, address string, r response) error
 	if r.Replace {
 		ctx = wire.Repeatable(ctx)
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	req.Header.Set("Content-Type", "application/json")
-	resp, err := a.client.Do(req)
-	if err != nil {
-		return err
-	}
-	defer resp.Body.Close()
-	if body, err = io.ReadAll(io.LimitReader(resp.Body, 4096)); err != nil {
-		return err
-	}
-
-	var result slack.SlackResponse
-	if text := string(bytes.TrimSpace(body)); json.Unmarshal(body, &result) != nil {
-		result.Ok, result.Error = text == "" || text == "ok", text
-	}
-	if resp.StatusCode != http.StatusOK || !result.Ok {
-		return fmt.Errorf("response URL: %w", slack.SlackErrorResponse{Err: cmp.Or(result.Error, resp.Status)})
+	if _, err := a.post(ctx, address, "", body); err != nil {
+		return fmt.Errorf("response URL: %w", err)
 	}
 	return nil
 }

@@ -35,10 +35,14 @@ func TestReplyReachesItsAudience(t *testing.T) {
 
 func TestRefusedBlocksFallBackToText(t *testing.T) {
 	for name, fault := range map[string]standin.Fault{
-		"404 in JSON": {Status: http.StatusNotFound, Body: `{"ok":false,"error":"invalid_blocks"}`},
-		"200 in JSON": {Body: `{"ok":false,"error":"msg_blocks_too_long"}`},
-		"400 in text": {Status: http.StatusBadRequest, Body: "invalid_blocks"},
-		"200 in text": {Body: "invalid_blocks"},
+		"404 in JSON":  {Status: http.StatusNotFound, Body: `{"ok":false,"error":"invalid_blocks"}`},
+		"200 in JSON":  {Body: `{"ok":false,"error":"msg_blocks_too_long"}`},
+		"400 in text":  {Status: http.StatusBadRequest, Body: "invalid_blocks"},
+		"200 in text":  {Body: "invalid_blocks"},
+		"another name": {Status: http.StatusBadRequest, Body: "invalid_blocks_format"},
+		"a bare 500":   {Status: http.StatusInternalServerError},
+		// The test's log fails on a secret.
+		"a proxy's page": {Status: http.StatusBadRequest, Body: "Cannot POST /hooks/1/SECRET"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -192,7 +196,7 @@ func askForFile(ctx context.Context, req bot.Request) bot.Reply {
 
 func (r *rig) startAsking() {
 	r.Start(r.adapter, askForFile).AwaitReady()
-	if !r.adapter.socketMode {
+	if !r.adapter.socketMode() {
 		r.Listen(r.adapter.Mount)
 	}
 }

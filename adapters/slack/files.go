@@ -36,6 +36,9 @@ func (a *Adapter) sendFiles(ctx context.Context, d delivery, audience bot.Audien
 		note = "I couldn't share the file here, so I sent it in a direct message to the person who asked."
 	}
 	dm, _, _, err := a.api.OpenConversationContext(wire.Repeatable(ctx), &slack.OpenConversationParameters{Users: []string{string(d.From.ID)}})
+	if err == nil && dm == nil {
+		err = errors.New("conversations.open named no channel")
+	}
 	if err == nil {
 		_, err = a.share(ctx, bot.ChannelID(dm.ID), files)
 	}

@@ -91,7 +91,7 @@ func (a *Adapter) Check(ctx context.Context) (faults []error) {
 	if err != nil {
 		faults = append(faults, err)
 	}
-	if a.socketMode {
+	if a.socketMode() {
 		if _, err := a.socketURL(ctx); err != nil {
 			faults = append(faults, err)
 		}

@@ -2,6 +2,7 @@ package slack
 
 import (
 	"errors"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -94,5 +95,20 @@ func TestMissingScopeIsOnlyAWarning(t *testing.T) {
 	r := newRig(t, func(_ *Options, s *standin.Slack) { s.Scopes = []string{"commands"} })
 	r.start()
 	r.AwaitLog("some features will not work")
+	r.works()
+}
+
+func TestSocketModeBeingOffIsReported(t *testing.T) {
+	r := newRig(t)
+	r.Inject(standin.Fault{Call: "apps.connections.open",
+		Body: `{"ok":true,"url":"ws://127.0.0.1:1/","response_metadata":{"messages":["[WARN] Socket Mode is not turned on."]}}`})
+	expectError(t, errors.Join(r.adapter.Check(t.Context())...), "Socket Mode is off")
+	expectError(t, r.launch().Wait(), "Socket Mode is off")
+}
+
+func TestCommandsAreAnsweredWhileTheTokenCannotBeChecked(t *testing.T) {
+	r := newRig(t)
+	r.Inject(standin.Fault{Call: "auth.test", Status: http.StatusNotFound})
+	r.start()
 	r.works()
 }

@@ -47,7 +47,8 @@ type Adapter struct {
 	requests      *dispatch.Dispatcher
 	log           *slog.Logger
 	slash         layout.Slash
-	socketMode    bool
+	appToken      string
+	openURL       string // of apps.connections.open
 	signingSecret string
 	onReconnect   func()
 	timing        timing
@@ -83,7 +84,7 @@ func New(opts Options) (*Adapter, error) {
 
 	log := cmp.Or(opts.Logger, slog.Default()).With("platform", bot.Slack)
 	client := wire.NewClient()
-	api := slack.New(botToken, slack.OptionAppLevelToken(appToken), slack.OptionAPIURL(base.String()), slack.OptionHTTPClient(client))
+	api := slack.New(botToken, slack.OptionAPIURL(base.String()), slack.OptionHTTPClient(client))
 	return &Adapter{
 		api:       api,
 		client:    client,
@@ -96,7 +97,8 @@ func New(opts Options) (*Adapter, error) {
 		requests:      dispatch.New(log),
 		log:           log,
 		slash:         slash,
-		socketMode:    appToken != "",
+		appToken:      appToken,
+		openURL:       base.JoinPath("apps.connections.open").String(),
 		signingSecret: secret,
 		onReconnect:   opts.OnReconnect,
 		timing:        timing{silence: 45 * time.Second, processing: 250 * time.Millisecond},
@@ -109,13 +111,16 @@ func New(opts Options) (*Adapter, error) {
 func (a *Adapter) Run(ctx context.Context, h bot.Handler) error {
 	a.requests.Open(h)
 	defer a.requests.Drain()
+	if a.socketMode() {
+		return wire.Serve(ctx, a.log, a.signIn, a.listen)
+	}
+	return wire.Serve(ctx, a.log, a.signIn, a.standBy)
+}
 
-	if err := wire.Retry(ctx, a.log, a.signIn); err != nil || ctx.Err() != nil {
-		return err
-	}
-	if a.socketMode {
-		return a.listen(ctx)
-	}
+func (a *Adapter) socketMode() bool { return a.appToken != "" }
+
+// standBy is all that HTTP mode needs of Run.
+func (a *Adapter) standBy(ctx context.Context) error {
 	a.inlets.Add(1)
 	defer a.inlets.Add(-1)
 	a.log.Info("ready", "transport", "http")

@@ -56,7 +56,7 @@ func (r *rig) start() *standin.Run {
 	r.t.Helper()
 	run := r.launch()
 	run.AwaitReady()
-	if r.adapter.socketMode {
+	if r.adapter.socketMode() {
 		r.AwaitCalls(standin.Connect, sockets)
 	} else {
 		r.Listen(r.adapter.Mount)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/slack-go/slack"
@@ -16,6 +17,8 @@ import (
 // sockets is how many connections are kept, so that one that Slack closes
 // without warning leaves no gap.
 const sockets = 2
+
+var errSocketModeOff = wire.Fatalf("slack: Socket Mode is off: turn it on in the app's settings, or replace slack.app_token with slack.signing_secret")
 
 // listen receives in Socket Mode until ctx ends or a fault is fatal.
 //
@@ -47,11 +50,14 @@ func (a *Adapter) listen(ctx context.Context) error {
 }
 
 func (a *Adapter) socketURL(ctx context.Context) (string, error) {
-	_, address, err := a.api.StartSocketModeContext(ctx)
-	if err != nil {
+	opened, err := a.post(ctx, a.openURL, a.appToken, nil)
+	switch {
+	case err != nil:
 		return "", diagnose("app", appTokenFix, err)
+	case strings.Contains(strings.Join(opened.ResponseMetadata.Messages, " "), "Socket Mode is not turned on"):
+		return "", errSocketModeOff // the socket would open, and stay silent
 	}
-	return address, nil
+	return opened.URL, nil
 }
 
 // A retirement says that a connection needs replacing.
@@ -85,7 +91,7 @@ func (a *Adapter) read(socket *wire.Socket, retired chan<- retirement) {
 			}
 			defer a.inlets.Add(-1)
 		case envelope.Type == socketmode.RequestTypeDisconnect && envelope.Reason == "link_disabled":
-			retire(wire.Fatalf("slack: Socket Mode is off: turn it on in the app's settings, or replace slack.app_token with slack.signing_secret"))
+			retire(errSocketModeOff)
 		case envelope.Type == socketmode.RequestTypeDisconnect:
 			retire(fmt.Errorf("slack is closing the connection: %s", envelope.Reason))
 		case envelope.EnvelopeID != "":

@@ -83,6 +83,7 @@ func NewDiscord(tb testing.TB) *Discord {
 		s.handleBot("GET /applications/{app}"+scope+"/commands", DiscordListCommands, s.listCommands)
 	}
 	s.handleBot("GET /gateway/bot", DiscordFindGateway, s.locate)
+	s.handleAPI("GET /gateway", "get plain gateway", s.locate)
 	s.handleBot("GET /users/{user}", DiscordUser, s.getUser)
 	s.handleBot("POST /channels/{channel}/messages", DiscordPost, s.inChannel(s.post))
 	s.handleBot("PATCH /channels/{channel}/messages/{message}", DiscordEdit, s.inChannel(s.patch))

@@ -10,6 +10,8 @@ import (
 	"math/rand/v2"
 	"net/url"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 type fatalError struct{ error }
 
 // Fatalf returns an error that trying again cannot cure, and that therefore
-// ends [Retry] and [Keep]. Its text should name the cause and the fix.
+// ends [Serve] and [Keep]. Its text should name the cause and the fix.
 func Fatalf(format string, args ...any) error {
 	return fatalError{fmt.Errorf(format, args...)}
 }
@@ -30,17 +32,26 @@ func isFatal(err error) bool {
 	return ok
 }
 
-// Retry calls try, with growing pauses, until it succeeds or fails fatally.
-// It returns nil when ctx ends.
-func Retry(ctx context.Context, log *slog.Logger, try func(context.Context) error) error {
-	for failures := 0; ctx.Err() == nil; failures++ {
-		err := try(ctx)
-		if err == nil || isFatal(err) {
-			return err
-		}
-		pause(ctx, log, failures, err)
+// Serve calls prepare and then serve, until one fails fatally or ctx ends. After
+// any other failure, prepare is repeated with growing pauses while serve runs:
+// its work was most likely done at an earlier start, and presses cannot wait.
+func Serve(ctx context.Context, log *slog.Logger, prepare, serve func(context.Context) error) error {
+	err := prepare(ctx)
+	if isFatal(err) {
+		return err
 	}
-	return nil
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() error { return serve(ctx) })
+	both.Go(func() error {
+		for failures := 0; err != nil && ctx.Err() == nil; failures++ {
+			pause(ctx, log, failures, err)
+			if err = prepare(ctx); isFatal(err) {
+				return err
+			}
+		}
+		return nil
+	})
+	return both.Wait()
 }
 
 // A Connection connects, and returns when it needs replacing. It reports
@@ -76,7 +87,7 @@ func pause(ctx context.Context, log *slog.Logger, failures int, cause error) {
 	if failures == 0 {
 		level = slog.LevelInfo // platforms recycle connections as a matter of course
 	}
-	log.Log(ctx, level, "connecting again", "after", d, "cause", Redact(cause))
+	log.Log(ctx, level, "trying again", "after", d, "cause", Redact(cause))
 	Sleep(ctx, d)
 }
 

@@ -44,7 +44,7 @@ func TestKeepBacksOffUntilAConnectionIsOfUse(t *testing.T) {
 	})
 }
 
-func TestRetryEnds(t *testing.T) {
+func TestServeStopsPreparing(t *testing.T) {
 	fatal := Fatalf("no more")
 	for name, c := range map[string]struct{ third, want error }{
 		"on success": {nil, nil}, "on a fatal error": {fatal, fatal}, "with its context": {errDown, nil},
@@ -52,14 +52,18 @@ func TestRetryEnds(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 			defer cancel()
-			tries := 0
-			err := Retry(ctx, quiet, func(context.Context) error {
+			tries, served := 0, false
+			err := Serve(ctx, quiet, func(context.Context) error {
 				if tries++; tries < 3 {
 					return errDown
 				}
 				return c.third
+			}, func(ctx context.Context) error {
+				served = true
+				<-ctx.Done()
+				return nil
 			})
-			if !errors.Is(err, c.want) || (tries == 3) == errors.Is(c.third, errDown) {
+			if !served || !errors.Is(err, c.want) || (tries == 3) == errors.Is(c.third, errDown) {
 				t.Errorf("%s: got %v after %d tries", name, err, tries)
 			}
 		})
