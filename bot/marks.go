@@ -43,6 +43,7 @@ func (c *call) markLines(s class.Student, forStaff bool) (lines []string, err er
 	if err != nil {
 		return nil, err
 	}
+	zone := c.class.Location()
 	for _, a := range slices.Backward(assignments) {
 		paper, _, err := c.paperOf(a, s)
 		if err != nil {
@@ -53,9 +54,9 @@ func (c *call) markLines(s class.Student, forStaff bool) (lines []string, err er
 		case a.Running():
 			state = "running now"
 		case open && forStaff:
-			state += "; open until " + stamp(a.DueFor(s), c.class.Location())
+			state += "; open until " + stamp(a.DueFor(s), zone)
 		case open:
-			state = fmt.Sprintf("%d of %d answered, due %s", paper.Work.Answered.Len(), a.Len(), stamp(a.DueFor(s), c.class.Location()))
+			state = fmt.Sprintf("%d of %d answered, due %s", paper.Work.Answered.Len(), a.Len(), stamp(a.DueFor(s), zone))
 		case !forStaff && !a.Released(c.now):
 			state = "closed; marks aren't out yet"
 		}

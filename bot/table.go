@@ -52,9 +52,6 @@ func (c *call) table() (Reply, error) {
 
 // bestOf returns the cell for coins i to j, counted from 1, in linear time.
 func bestOf(row engine.Row, i, j int) int64 {
-	if i > j {
-		return 0
-	}
 	return engine.BestTotals(row.Slice(i-1, j)).First
 }
 
@@ -64,18 +61,13 @@ func (m *Message) workCell(row engine.Row, i, j int) {
 		m.say("There is only one coin, so the player takes it: %d.", row.At(i-1))
 		return
 	}
-	cell := func(i, j int) string {
-		if i > j {
-			return "nothing"
-		}
-		return fmt.Sprintf("best(%d,%d)", i, j)
-	}
+	cell := func(i, j int) string { return fmt.Sprintf("best(%d,%d)", i, j) }
 	option := func(end engine.End, coin int64, i, j int) int64 {
-		a, b := bestOf(row, i+1, j), bestOf(row, i, j-1)
 		if i == j {
 			m.say("Take %s: %d, and the opponent takes the last coin.", end, coin)
 			return coin
 		}
+		a, b := bestOf(row, i+1, j), bestOf(row, i, j-1)
 		m.say("Take %s: %d + min(%s, %s) = %d + min(%d, %d) = %d", end, coin, cell(i+1, j), cell(i, j-1), coin, a, b, coin+min(a, b))
 		return coin + min(a, b)
 	}

@@ -22,10 +22,11 @@ func Solve(row Row) Solution {
 	if row.Len() == 0 {
 		return s
 	}
-	s.Line, s.Totals = bestLine(row.coins), BestTotals(row)
 	start := Start(row)
+	s.Opening = [2]Totals{Left: start.Take(Left).Outcome(), Right: start.Take(Right).Outcome()}
+	s.Line = bestLine(row.coins)
+	s.Totals = s.Opening[s.Line[0]]
 	for _, e := range [...]End{Left, Right} {
-		s.Opening[e] = start.Take(e).Outcome()
 		if s.Opening[e] == s.Totals {
 			s.BestMoves = append(s.BestMoves, e)
 		}

@@ -81,7 +81,10 @@ func (a *Assignment) Answer(p *Paper, index int, r Response) {
 // Given returns the answer to the question at index on p, if there is one.
 func (a *Assignment) Given(p Paper, index int) (quiz.Choice, bool) {
 	r, answered := p.Answers[index]
-	return a.Question(p, index).Judge(r.Value), answered
+	if !answered {
+		return quiz.Choice{}, false
+	}
+	return a.Question(p, index).Judge(r.Value), true
 }
 
 // Unanswered returns the numbers of the questions on p that count and have no answer.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dustin/go-humanize/english"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -92,14 +93,10 @@ func words(text string) []string {
 // listed joins items for a sentence, and names only the first few.
 func listed(items []string) string {
 	const most = 4
-	switch n := len(items); {
-	case n > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most-1], ", "), n-most+1)
-	case n > 1:
-		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
-	default:
-		return strings.Join(items, "")
+	if n := len(items); n > most {
+		items = append(slices.Clip(items[:most-1]), fmt.Sprint(n-most+1, " more"))
 	}
+	return english.WordSeries(items, "and")
 }
 
 // quoted differs from %q in leaving a person's text unescaped.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // exact writes n in full, with a true minus sign and, past 9999, commas.
@@ -40,8 +41,5 @@ func withMinus(number string) string { return strings.Replace(number, "-", "−"
 
 // count writes a number of things, as in "1 coin" and "6 coins".
 func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return exact(int64(n)) + " " + noun
+	return exact(int64(n)) + " " + english.PluralWord(n, noun, "")
 }

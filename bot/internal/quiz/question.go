@@ -110,10 +110,13 @@ func (q Question) Rows() []engine.Row {
 // Judge returns the choice that a value amounts to. A typed number need not
 // be one of those on offer, and may still be a known mistake.
 func (q Question) Judge(value int64) Choice {
-	for _, choices := range [][]Choice{q.Choices, q.distractors()} {
-		if i := slices.IndexFunc(choices, func(c Choice) bool { return c.Value == value }); i >= 0 {
-			return choices[i]
-		}
+	matches := func(c Choice) bool { return c.Value == value }
+	choices := q.Choices
+	if !slices.ContainsFunc(choices, matches) {
+		choices = q.distractors()
+	}
+	if i := slices.IndexFunc(choices, matches); i >= 0 {
+		return choices[i]
 	}
 	return Choice{Value: value}
 }

@@ -65,8 +65,8 @@ func link(t *tx, classID id.Class, student class.Student, user id.User, name str
 	return nil
 }
 
-// moveWork gives the account to what from's has done and been given, except
-// where to has answered the same assignment itself.
+// moveWork moves a student's work, extensions and overrides to another account.
+// Work stays behind where that account has answered the same assignment itself.
 func moveWork(t *tx, classID id.Class, from class.Student, to id.User) {
 	for _, a := range lockAssignments(t, classID) {
 		a.Detach(from)
