@@ -89,11 +89,13 @@ func (o Option) normalize(value string) (normal, expected string) {
 	return value, ""
 }
 
-// misuse refuses the call and shows an example of the command's proper use.
+// misuse refuses the call and points to the command's proper use.
 func (c *call) misuse(format string, args ...any) *refusal {
 	r := refuse(format, args...)
 	if len(c.command.examples) > 0 {
 		r.say("Try: %v", typed("%s", c.command.examples[0]))
+	}
+	if !c.command.hidden {
 		r.offer(button("Help", "help %s", c.command.name))
 	}
 	return r

@@ -37,6 +37,9 @@ func (c *call) readLoose(loose string) error {
 			c.args[o.Name], loose = o.cutValue(loose)
 		}
 	}
+	if mentionPattern.MatchString(loose) { // quoted, it would show as a raw id
+		return c.misuse("I don't know what to do with that mention.")
+	}
 	if loose != "" {
 		return c.misuse("I don't know what to do with %s.", quote(loose))
 	}
