@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -206,22 +208,30 @@ var answerColumns = columnsOf[quiz.Answer]("%s")
 
 // Answers returns everyone's answers to a quiz.
 func (s *Store) Answers(ctx context.Context, quizID id.Quiz) ([]quiz.Answer, error) {
-	return view(ctx, s, func(t *tx) []quiz.Answer { return answers(t, quizID) })
+	return view(ctx, s, func(t *tx) []quiz.Answer { return answersOn(t, sheets(t, quizID)) })
 }
 
-// answers fetches a row for each person, which is several times quicker than one for each answer.
-func answers(t *tx, quizID id.Quiz) (answers []quiz.Answer) {
-	type sheet struct {
-		quiz.Answer
-		Pairs []string `db:"pairs"` // of question and choice
-	}
-	for _, s := range all[sheet](t, `SELECT person, min(name) AS name,
+// A sheet is all of one person's answers to a quiz. Fetching sheets is several times quicker than a row for each
+// answer.
+type sheet struct {
+	User  id.User `db:"person"`
+	Name  string  `db:"name"`
+	Pairs string  `db:"pairs"` // a JSON list, of questions and choices by turns
+}
+
+func sheets(t *tx, quizID id.Quiz) []sheet {
+	return all[sheet](t, `SELECT person, min(name) AS name,
 		'[' || string_agg(`+t.withChoice("question")+`, ',') || ']' AS pairs
-		FROM answers WHERE quiz = $1 GROUP BY person`, quizID) {
-		for pair := range slices.Chunk(s.Pairs, 2) {
-			s.Question, _ = strconv.Atoi(pair[0])
-			s.Pick = quiz.Pick(pair[1])
-			answers = append(answers, s.Answer)
+		FROM answers WHERE quiz = $1 GROUP BY person`, quizID)
+}
+
+func answersOn(t *tx, sheets []sheet) (answers []quiz.Answer) {
+	for _, s := range sheets {
+		var pairs []string
+		t.Err = cmp.Or(t.Err, json.Unmarshal([]byte(s.Pairs), &pairs))
+		for pair := range slices.Chunk(pairs, 2) {
+			question, _ := strconv.Atoi(pair[0])
+			answers = append(answers, quiz.Answer{Question: question, User: s.User, Name: s.Name, Pick: quiz.Pick(pair[1])})
 		}
 	}
 	return answers

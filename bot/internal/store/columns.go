@@ -173,6 +173,25 @@ func (s rowSet) add(t *tx, table, onConflict string) (changed int64) {
 	return t.Exec(s.insert(t, table)+" "+onConflict, s)
 }
 
+// update sets the other columns of the table's rows that the set names by their whole primary key. With any
+// less of the key, SQLite would read the whole set again for each row of the table.
+func (s rowSet) update(t *tx, table string, key ...string) {
+	if s.first == nil {
+		return
+	}
+	var sets, matches []string
+	for _, name := range s.first.columns(key...) {
+		sets = append(sets, name+` = changed.`+name)
+	}
+	for _, name := range key {
+		matches = append(matches, table+`.`+name+` = changed.`+name)
+	}
+	t.Exec(`UPDATE `+table+` SET `+strings.Join(sets, ", ")+` FROM (`+s.query(t)+`) AS changed
+		WHERE `+strings.Join(matches, " AND "), s)
+}
+
+func asItIs(_ int, r row) row { return r }
+
 // listOf packs one text of each item into the argument $1, for a query of value->>0 with tx.EachRow.
 func listOf[T any, Text ~string](items []T, text func(T) Text) document {
 	lists := make([][1]Text, len(items))

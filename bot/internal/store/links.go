@@ -140,7 +140,8 @@ func saveLinks(t *tx, classID id.Class, l class.Links) {
 	for _, m := range l.Moves {
 		if m.Paper {
 			t.Exec(`DELETE FROM papers WHERE assignment = $1 AND person = $2`, m.Assignment, m.To)
-			t.Exec(`UPDATE papers SET person = $3 WHERE assignment = $1 AND person = $2`, m.Assignment, m.From, m.To)
+			t.Exec(`UPDATE papers SET person = $3, revision = $4 WHERE assignment = $1 AND person = $2`,
+				m.Assignment, m.From, m.To, newRevision())
 		}
 		// The old account's name must not stay behind, where erasing that account would miss it.
 		t.Exec(`UPDATE answers

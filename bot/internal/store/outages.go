@@ -63,12 +63,7 @@ func giveBack(t *tx, classes string, server id.Server, o class.Outage, describe 
 			changed = append(changed, assignmentRow(a))
 		}
 	}
-	asItIs := func(_ int, r row) row { return r }
-	if len(changed) > 0 {
-		rows := rowsOf(changed, asItIs)
-		t.Exec(`UPDATE assignments SET ends = v.ends, due = v.due, state = v.state
-			FROM (`+rows.query(t)+`) v WHERE assignments.id = v.id`, rows)
-	}
+	rowsOf(changed, asItIs).update(t, "assignments", "id")
 	rowsOf(events, asItIs).add(t, "events", "")
 	return len(events) > 0
 }

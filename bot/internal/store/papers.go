@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -25,7 +26,14 @@ type paperWork struct {
 	class.Work
 	Assignment id.Assignment `db:"assignment"`
 	User       id.User       `db:"person"`
+	Revision   revision      `db:"revision"`
 }
+
+// A revision is replaced whenever a paper's answers or its owner may have changed. It is random, so that a paper
+// that takes another's place does not pass for it.
+type revision int32
+
+func newRevision() revision { return revision(rand.Int32()) }
 
 // Paper returns user's paper for an assignment.
 func (s *Store) Paper(ctx context.Context, assignment id.Assignment, user id.User) (class.Paper, error) {
@@ -94,7 +102,7 @@ func createPapers(t *tx, a *class.Assignment, submissions ...class.Submission) (
 	})
 	members.add(t, "members", `ON CONFLICT DO NOTHING`)
 	papers := rowsOf(submissions, func(_ int, s class.Submission) row {
-		return rowOf(&s.Paper, row{"assignment": a.ID, "person": s.User, "state": s.Paper})
+		return rowOf(&s.Paper, row{"assignment": a.ID, "person": s.User, "state": s.Paper, "revision": newRevision()})
 	})
 	return papers.add(t, "papers", `ON CONFLICT DO NOTHING`)
 }
@@ -119,7 +127,7 @@ func (s *Store) UpdatePaper(
 		if err := change(a, &p); err != nil {
 			return err
 		}
-		r := rowOf(&p, row{"assignment": assignment, "person": user, "state": asJSON(&p)})
+		r := rowOf(&p, row{"assignment": assignment, "person": user, "state": asJSON(&p), "revision": newRevision()})
 		r.exec(t, `UPDATE papers`+r.set("assignment", "person")+` WHERE assignment = :assignment AND person = :person`)
 		return nil
 	})

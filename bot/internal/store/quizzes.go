@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
-	"time"
 
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/class"
@@ -86,11 +84,23 @@ func saveQuizQuestions(t *tx, l *quiz.Live) {
 
 // UpdateQuiz applies change to a quiz with everyone else locked out, answers
 // included, and returns the result. If change fails nothing is stored. If it
-// ends a graded quiz, the marks are stored along with it.
-func (s *Store) UpdateQuiz(
-	ctx context.Context,
-	quizID id.Quiz,
-	change func(*quiz.Live) error,
+// ends a graded quiz, the marks are stored along with it. change may be called more than once.
+func (s *Store) UpdateQuiz(ctx context.Context, quizID id.Quiz, change func(*quiz.Live) error) (*quiz.Live, error) {
+	var ready marking
+	for {
+		l, err := s.updateQuiz(ctx, quizID, change, ready)
+		if !errors.Is(err, errUnmarked) {
+			return l, err
+		}
+		if ready, err = s.mark(ctx, l); err != nil {
+			return l, err
+		}
+	}
+}
+
+// updateQuiz fails with errUnmarked, and returns the quiz as it would be, if ready is not its marking.
+func (s *Store) updateQuiz(
+	ctx context.Context, quizID id.Quiz, change func(*quiz.Live) error, ready marking,
 ) (l *quiz.Live, err error) {
 	err = s.write(ctx, func(t *tx) error {
 		var found bool
@@ -103,9 +113,13 @@ func (s *Store) UpdateQuiz(
 		if err := change(l); err != nil {
 			return err
 		}
+		mustGrade := l.Graded != "" && l.Over() && !wasOver
+		if mustGrade && !ready.fits(l) {
+			return errUnmarked
+		}
 		saveQuiz(t, l)
-		if l.Graded != "" && l.Over() && !wasOver {
-			grade(t, l)
+		if mustGrade {
+			grade(t, l, ready)
 		}
 		return nil
 	})
@@ -124,22 +138,6 @@ func saveQuiz(t *tx, l *quiz.Live) {
 		prints = append(prints, quiz.AnyRow)
 	}
 	guard(t, l.Room.Server, l.ID, prints)
-}
-
-func grade(t *tx, l *quiz.Live) {
-	a, found := lockAssignment(t, l.Graded, t.ForUpdate)
-	switch {
-	case !found:
-	case len(l.Scored) == 0 && len(makeUpsOf(t, a)) == 0:
-		// With no assignment, nothing would lead to these when a student or the class is erased.
-		t.Exec(`DELETE FROM answers WHERE quiz = $1`, l.ID)
-		t.Exec(`UPDATE quizzes SET graded = '' WHERE id = $1`, l.ID)
-		t.Exec(`DELETE FROM assignments WHERE id = $1`, a.ID)
-	default:
-		createPapers(t, a, a.Grade(l, answers(t, l.ID))...)
-		saveAssignment(t, a)
-		saveSharedQuestions(t, a)
-	}
 }
 
 // The limits on one host's quizzes.
@@ -184,35 +182,4 @@ func dropOldQuizzes(t *tx, server id.Server, host id.User) {
 		) AS kept WHERE quizzes > $3 OR bytes > $4 LIMIT $5`
 	t.Exec(deleteQuizzes+`id IN (`+pastTheLimits+`)`, host, server, keptQuizzes, keptQuizBytes, batchRows)
 	t.Exec(deletedQuestions.deletion(), batchRows)
-}
-
-// countLate handles presses that were made in time but stored after their question had closed. It has the
-// reveal sent again, and corrects marks that are already stored.
-func countLate(t *tx, l *quiz.Live, presses []*press) {
-	late := map[id.User]bool{}
-	revealAgain := false
-	for _, p := range presses {
-		if l.Counts(p.answer.Question) {
-			late[p.answer.User] = true
-			revealAgain = l.CountLate(p.answer.Question, time.Now()) || revealAgain
-		}
-	}
-	switch {
-	case revealAgain:
-		saveQuiz(t, l)
-	case len(late) > 0 && l.Over() && l.Graded != "":
-		gradeAgain(t, l, late)
-	}
-}
-
-// gradeAgain replaces the papers of some people in a graded quiz that is over.
-func gradeAgain(t *tx, l *quiz.Live, people map[id.User]bool) {
-	a, found := lockAssignment(t, l.Graded, t.ForUpdate)
-	if !found {
-		return
-	}
-	theirs := slices.DeleteFunc(answers(t, l.ID), func(a quiz.Answer) bool { return !people[a.User] })
-	t.Exec(`DELETE FROM papers WHERE assignment = $2 AND person IN (SELECT value->>0`+t.EachRow+`)`,
-		listOf(theirs, func(a quiz.Answer) id.User { return a.User }), a.ID)
-	createPapers(t, a, a.Grade(l, theirs)...)
 }

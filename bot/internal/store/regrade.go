@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/class"
@@ -15,25 +14,63 @@ func (s *Store) GradedQuiz(ctx context.Context, assignment id.Assignment) (*quiz
 	return find(ctx, s, func(t *tx) (*quiz.Live, bool) { return quizWhere(t, `graded = $1`, assignment) })
 }
 
-// Replies returns how each account that has a paper stands on the question at index.
-func (s *Store) Replies(ctx context.Context, assignment id.Assignment, index int) ([]class.Reply, error) {
-	return view(ctx, s, func(t *tx) []class.Reply { return replies(t, assignment, index) })
+// RightAfter returns the [class.RightAfter] of each account that has a paper.
+func (s *Store) RightAfter(
+	ctx context.Context, assignment id.Assignment, regrades []class.Regrade,
+) (map[id.User]class.Mask, error) {
+	judged, err := s.judgeAll(ctx, assignment, regrades)
+	right := make(map[id.User]class.Mask, len(judged))
+	for user, v := range judged {
+		right[user] = v.right
+	}
+	return right, err
 }
 
-// replies has the database pick one answer out of each paper, since papers can be large.
-func replies(t *tx, assignment id.Assignment, index int) []class.Reply {
-	value := `state->>('$.answers."' || $2 || '".value')`
-	if t.IsPostgres() {
-		value = `CAST(state AS JSON)->'answers'->CAST($2 AS TEXT)->>'value'`
+// A verdict is what new keys make of one revision of a paper.
+type verdict struct {
+	revision revision
+	right    class.Mask
+}
+
+func (s *Store) judgeAll(
+	ctx context.Context, assignment id.Assignment, regrades []class.Regrade,
+) (map[id.User]verdict, error) {
+	return view(ctx, s, func(t *tx) map[id.User]verdict { return judge(t, regrades, `assignment = $1`, assignment) })
+}
+
+// judge has the database pick the answers out of each paper that meets a condition, since papers can be large.
+func judge(t *tx, regrades []class.Regrade, condition string, args ...any) map[id.User]verdict {
+	type answered struct {
+		User     id.User                `db:"person"`
+		Revision revision               `db:"revision"`
+		Answers  map[int]class.Response `db:"answers"`
 	}
-	return all[class.Reply](t, `SELECT person, `+workColumns+`, `+value+` AS value
-		FROM papers WHERE assignment = $1`, assignment, strconv.Itoa(index))
+	answers := `state->>'answers'`
+	if t.IsPostgres() {
+		answers = `CAST(state AS JSON)->>'answers'`
+	}
+	judged := map[id.User]verdict{}
+	each(t, func(p answered) { judged[p.User] = verdict{p.Revision, class.RightAfter(regrades, p.Answers)} },
+		`SELECT person, revision, `+answers+` AS answers FROM papers WHERE `+condition, args...)
+	return judged
 }
 
 // Regrade changes how questions are marked, in an assignment and in its live quiz if it has one.
 // It marks every paper again, records the event, and returns the assignment.
 func (s *Store) Regrade(
 	ctx context.Context, assignment id.Assignment, regrades []class.Regrade, event class.Event,
+) (*class.Assignment, error) {
+	judged, err := s.judgeAll(ctx, assignment, regrades)
+	if err != nil {
+		return nil, err
+	}
+	return s.regrade(ctx, assignment, regrades, judged, event)
+}
+
+// regrade is the part of [Store.Regrade] that keeps other writers waiting.
+func (s *Store) regrade(
+	ctx context.Context, assignment id.Assignment, regrades []class.Regrade, judged map[id.User]verdict,
+	event class.Event,
 ) (a *class.Assignment, err error) {
 	err = s.write(ctx, func(t *tx) error {
 		if l, found := lockQuiz(t, `graded = $1`, assignment); found {
@@ -47,10 +84,8 @@ func (s *Store) Regrade(
 		if !found {
 			return ErrNotFound
 		}
+		markAgain(t, a, regrades, judged)
 		for _, r := range regrades {
-			if r.Index < len(a.Shared) && !r.Question.SameKey(a.Shared[r.Index]) {
-				markAgain(t, assignment, r)
-			}
 			a.Apply(r)
 		}
 		saveSharedQuestions(t, a)
@@ -61,18 +96,30 @@ func (s *Store) Regrade(
 	return a, err
 }
 
-func markAgain(t *tx, assignment id.Assignment, r class.Regrade) {
-	changed := slices.DeleteFunc(replies(t, assignment, r.Index), func(reply class.Reply) bool {
-		return r.Rejudge(reply) == reply.Work
-	})
-	if len(changed) == 0 {
+// markAgain stores the verdicts, after judging afresh the papers that have changed since they were reached.
+func markAgain(t *tx, a *class.Assignment, regrades []class.Regrade, judged map[id.User]verdict) {
+	rekeyed := a.Rekeyed(regrades)
+	if rekeyed == 0 {
 		return
 	}
-	marks := rowsOf(changed, func(_ int, reply class.Reply) row {
-		return row{"person": reply.User, "correct": r.Rejudge(reply).Right}
+	papers := all[paperWork](t, `SELECT person, revision, `+workColumns+` FROM papers WHERE assignment = $1`, a.ID)
+	stale := slices.DeleteFunc(slices.Clone(papers), func(p paperWork) bool {
+		v, found := judged[p.User]
+		return found && v.revision == p.Revision
 	})
-	t.Exec(`UPDATE papers SET correct = changed.correct FROM (`+marks.query(t)+`) AS changed
-		WHERE assignment = $2 AND papers.person = changed.person`, marks, assignment)
+	fresh := judge(t, regrades, `assignment = $2 AND person IN (SELECT value->>0`+t.EachRow+`)`,
+		listOf(stale, func(p paperWork) id.User { return p.User }), a.ID)
+	var changed []row
+	for _, p := range papers {
+		v, found := fresh[p.User]
+		if !found {
+			v = judged[p.User]
+		}
+		if w := p.Rejudged(rekeyed, v.right); w != p.Work {
+			changed = append(changed, row{"assignment": a.ID, "person": p.User, "correct": w.Right})
+		}
+	}
+	rowsOf(changed, asItIs).update(t, "papers", "assignment", "person")
 }
 
 // AssignmentsAsking returns those of the classes' assignments that may ask one of a set's questions, newest

@@ -352,14 +352,8 @@ func effectOnPapers(ctx context.Context, c command.Call, k class.Class, g regrad
 	if place < 0 {
 		return e, deletedAssignment(k)
 	}
-	replies := map[int][]class.Reply{}
-	for _, r := range g.changes {
-		replies[r.Index], err = c.DB.Replies(ctx, g.assignment.ID, r.Index)
-		if err != nil {
-			return e, err
-		}
-	}
-	return sittings.Effect(place, g.changes, students, replies), nil
+	right, err := c.DB.RightAfter(ctx, g.assignment.ID, g.changes)
+	return sittings.Effect(place, g.changes, students, right), err
 }
 
 // effectSoFar is [effectOnPapers] for a quiz that is running, and so has no papers yet. Grading counts only
@@ -368,16 +362,11 @@ func effectSoFar(ctx context.Context, c command.Call, g regrading, live *quiz.Li
 	answers, err := c.DB.Answers(ctx, live.ID)
 	sitting := class.Sitting{Assignment: new(*g.assignment), Work: map[id.User]class.Work{}}
 	var students []class.Student
-	replies := map[int][]class.Reply{}
+	right := map[id.User]class.Mask{}
 	for _, s := range sitting.Grade(live, answers) {
 		students = append(students, class.Student{User: s.User})
 		sitting.Work[s.User] = s.Paper.Work
-		for _, r := range g.changes {
-			replies[r.Index] = append(
-				replies[r.Index],
-				class.Reply{User: s.User, Value: s.Paper.Answers[r.Index].Value},
-			)
-		}
+		right[s.User] = class.RightAfter(g.changes, s.Paper.Answers)
 	}
-	return class.Sittings{sitting}.Effect(0, g.changes, students, replies), err
+	return class.Sittings{sitting}.Effect(0, g.changes, students, right), err
 }

@@ -1,7 +1,6 @@
 package class
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/coinbot/coinbot/bot/internal/id"
@@ -66,30 +65,40 @@ func (a *Assignment) Corrections(set quiz.Index) (regrades []Regrade) {
 	return regrades
 }
 
-// A Reply is how one account stands on the question of a [Regrade].
-type Reply struct {
-	User  id.User    `db:"person"`
-	Work  Work       // on the whole assignment
-	Value quiz.Entry `db:"value,derived"` // of the answer, if Work says that there is one
+// RightAfter returns those of the regraded questions whose answers the new keys accept.
+func RightAfter(regrades []Regrade, answers map[int]Response) (right Mask) {
+	for _, r := range regrades {
+		if given, answered := answers[r.Index]; answered && r.Question.IsOwn() {
+			right = right.With(r.Index, r.Question.Judge(given.Value).Right)
+		}
+	}
+	return right
 }
 
-// Rejudge returns the account's work under the new key.
-func (r Regrade) Rejudge(reply Reply) Work {
-	w := reply.Work
-	if r.Question.IsOwn() && w.Answered.Has(r.Index) {
-		w.Right = w.Right.With(r.Index, r.Question.Judge(reply.Value).Right)
+// Rekeyed returns the questions whose keys the regrades would change.
+func (a *Assignment) Rekeyed(regrades []Regrade) (rekeyed Mask) {
+	for _, r := range regrades {
+		if r.Index < len(a.Shared) && !r.Question.SameKey(a.Shared[r.Index]) {
+			rekeyed = rekeyed.With(r.Index, true)
+		}
 	}
+	return rekeyed
+}
+
+// Rejudged returns the work with the rekeyed questions marked as right says.
+func (w Work) Rejudged(rekeyed, right Mask) Work {
+	w.Right = w.Right&^rekeyed | right&rekeyed
 	return w
 }
 
 // An Effect counts the students whose marks a regrade changes, and those whose overrides it leaves alone.
 type Effect struct{ Gain, Lose, Overridden int }
 
-// Effect returns what regrades of the sitting at a place would do to the students' marks. Its replies are
-// by the index of their question.
-func (all Sittings) Effect(place int, regrades []Regrade, students []Student, replies map[int][]Reply) (e Effect) {
+// Effect returns what regrades of the sitting at a place would do to the students' marks. right holds each
+// account's [RightAfter].
+func (all Sittings) Effect(place int, regrades []Regrade, students []Student, right map[id.User]Mask) (e Effect) {
 	after := slices.Clone(all)
-	after[place] = all[place].regraded(regrades, replies)
+	after[place] = all[place].regraded(regrades, right)
 	for _, s := range students {
 		had, has := all.earned(s).Points, after.earned(s).Points
 		switch {
@@ -105,15 +114,15 @@ func (all Sittings) Effect(place int, regrades []Regrade, students []Student, re
 	return e
 }
 
-func (s Sitting) regraded(regrades []Regrade, replies map[int][]Reply) Sitting {
-	changed := Sitting{s.Outline(), map[id.User]Work{}}
-	maps.Copy(changed.Work, s.Work)
+func (s Sitting) regraded(regrades []Regrade, right map[id.User]Mask) Sitting {
+	changed := Sitting{s.Outline(), make(map[id.User]Work, len(s.Work))}
+	var judged Mask
 	for _, r := range regrades {
 		changed.Apply(r)
-		for _, reply := range replies[r.Index] {
-			reply.Work = changed.Work[reply.User]
-			changed.Work[reply.User] = r.Rejudge(reply)
-		}
+		judged = judged.With(r.Index, r.Question.IsOwn())
+	}
+	for user, w := range s.Work {
+		changed.Work[user] = w.Rejudged(judged, right[user])
 	}
 	return changed
 }

@@ -26,6 +26,9 @@ ALTER TABLE answers DROP COLUMN pick;
 -- When a paper's answers were made final.
 ALTER TABLE papers ADD COLUMN handed_in BIGINT;
 
+-- A regrade judges papers outside any transaction, and tells by this which have changed since.
+ALTER TABLE papers ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
+
 -- The graded quiz of which an assignment is a make-up, or ''.
 ALTER TABLE assignments ADD COLUMN makes_up TEXT NOT NULL DEFAULT '';
 
