@@ -83,7 +83,16 @@ type Solution struct {
 
 // Solve finds best play. An empty row is a draw with no moves. It fails with
 // [ErrTooLong] or [ErrOverflow], or if the rules are unknown.
-func (r Rules) Solve(row engine.Row) (Solution, error) {
+func (r Rules) Solve(row engine.Row) (Solution, error) { return r.playOut(row, games[r].solve) }
+
+// PlayGreedily returns the totals if both players always make the move that scores most at once. On a tie
+// they take fewer coins, and then from the left. It fails as [Rules.Solve] does.
+func (r Rules) PlayGreedily(row engine.Row) (engine.Totals, error) {
+	played, err := r.playOut(row, greedily)
+	return played.Totals, err
+}
+
+func (r Rules) playOut(row engine.Row, plan func(board) strategy) (Solution, error) {
 	g, known := games[r]
 	switch {
 	case !known:
@@ -94,12 +103,12 @@ func (r Rules) Solve(row engine.Row) (Solution, error) {
 		return Solution{}, nil
 	}
 	b := newBoard(g.moves, row)
-	best := g.solve(b)
+	choose := plan(b)
 	line := make([]Move, 0, row.Len())
 	var totals [2]int64
 	for p := b.start(); !p.over(); {
 		var move Move
-		move, p = b.play(p, best(p))
+		move, p = b.play(p, choose(p))
 		line = append(line, move)
 		total := totals[move.Player] + move.Score
 		if (total < totals[move.Player]) != (move.Score < 0) {

@@ -7,6 +7,19 @@ import (
 	"github.com/coinbot/coinbot/engine"
 )
 
+// greedily looks no further than the score of one turn.
+func greedily(b board) strategy {
+	return func(p position) (best turn) {
+		most := int64(math.MinInt64)
+		for t := range b.turns(p) {
+			if move, _ := b.play(p, t); move.Score > most {
+				best, most = t, move.Score
+			}
+		}
+		return best
+	}
+}
+
 func solveEnds(b board) strategy { return follow(engine.Solve(b.row).Line) }
 
 func follow(line engine.Line) strategy {

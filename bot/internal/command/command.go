@@ -24,8 +24,8 @@ type Command struct {
 	// Light marks a command that need not queue as heavy work, because a benchmark holds it to a small cost
 	// on the largest store. Answers and moves must be light.
 	Light bool
-	// Opening, if set, runs when the command's form is opened, and can give the form a title and text. It
-	// sees only the arguments that are valid so far.
+	// Opening, if set, runs when the command's form is opened, and can give the form a title and text, and a
+	// field another Hint and Lines. It sees only the arguments that are valid so far.
 	Opening Handler
 }
 

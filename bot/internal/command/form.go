@@ -39,8 +39,12 @@ func (t *Table) openForm(ctx context.Context, c Call, cmd Command, typed grammar
 		return r, c.Misuse("That command has nothing to fill in.")
 	}
 	r.Form = cmp.Or(r.Form, &chat.Form{Title: cmd.FormTitle()})
-	kept := c.Args
+	kept, fitted := c.Args, r.Form.Fields
+	r.Form.Fields = nil
 	for _, f := range mostNeeded(fields, c.Request.MaxFields) {
+		if i := slices.IndexFunc(fitted, func(o chat.Field) bool { return o.Name == f.Name }); i >= 0 {
+			f.Hint, f.Lines = fitted[i].Hint, fitted[i].Lines
+		}
 		r.Form.Fields = append(r.Form.Fields, f.Field)
 		if !f.tooLong {
 			kept = kept.Except(f.Name)

@@ -10,13 +10,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/coinbot/coinbot/bot/internal/id"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/coinbot/coinbot/bot/internal/id"
 )
 
 // The limits on the queues for heavy work. Past any of them the sender is told that the bot is busy.
 const (
 	heavyWait       = 12 * time.Second // leaves the work time to finish within its request
+	patientWait     = 10 * time.Minute // a platform takes a reply for 15
 	accountsBacklog = 50
 	serversBacklog  = 1000
 )
@@ -113,6 +115,7 @@ type Slot struct {
 	account account
 	server  id.Server
 	staff   bool
+	wait    time.Duration
 	held    []lane
 }
 
@@ -120,7 +123,7 @@ type slotKey struct{}
 
 // NewSlot returns a slot that is not held, and the context for the call that may hold it.
 func (l *Limits) NewSlot(ctx context.Context, server id.Server, user id.User) (context.Context, *Slot) {
-	s := &Slot{lanes: l.heavy, account: accountOf(server, user), server: server}
+	s := &Slot{lanes: l.heavy, account: accountOf(server, user), server: server, wait: heavyWait}
 	return context.WithValue(ctx, slotKey{}, s), s
 }
 
@@ -137,8 +140,15 @@ func (s *Slot) Acquire(ctx context.Context) error {
 	if s.staff {
 		role = ofStaff
 	}
-	return s.enter(ctx, heavyWait, lane{stage: ofAccount, account: s.account}, lane{stage: role, server: s.server},
+	return s.enter(ctx, s.wait, lane{stage: ofAccount, account: s.account}, lane{stage: role, server: s.server},
 		lane{stage: ofServer, server: s.server}, lane{stage: ofEveryone})
+}
+
+// Patiently lets the call queue for far longer than a request lasts, and returns the context for that. It is
+// for work that was sent before a deadline, and could not be sent again after it.
+func (s *Slot) Patiently(ctx context.Context) (context.Context, context.CancelFunc) {
+	s.wait = patientWait
+	return context.WithTimeout(context.WithoutCancel(ctx), patientWait+time.Minute)
 }
 
 // enter acquires a place in every lane of path. If it cannot, the slot holds none at all.
@@ -178,7 +188,7 @@ func (s *Slot) aside(ctx context.Context, wait func() error) error {
 	shared := slices.Clone(s.held[own:])
 	s.leave(own)
 	failure := wait()
-	return cmp.Or(failure, s.enter(ctx, heavyWait, shared...))
+	return cmp.Or(failure, s.enter(ctx, s.wait, shared...))
 }
 
 // endTurn releases the slot of the call that ctx belongs to, if it is a call's.

@@ -76,8 +76,7 @@ func (l List) binds(ctx context.Context, c store.Commitment, s class.Student) (b
 		teaches := slices.ContainsFunc(classes, func(k class.Class) bool { return k.IsStaff(s.User) && !k.Archived() })
 		return !teaches, err
 	}
-	// Shared questions can be learned from a classmate, without opening the work.
-	mayKnowIt := c.Started || a.HasShared()
+	mayKnowIt := c.Started || a.IsKnownUnopened()
 	return mayKnowIt && a.Opened(l.Now) && a.OpenFor(s, l.Now), nil
 }
 

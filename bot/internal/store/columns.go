@@ -22,7 +22,7 @@ import (
 // Strings and numbers are stored as they are, a bool as 0 or 1, a time in Unix milliseconds, a list of users
 // with spaces between them, and anything else as JSON. NULL is read as the zero value. A tag has two options:
 //
-//   - null stores an empty string as NULL, as the zero time always is;
+//   - null stores an empty string or map as NULL, as the zero time always is;
 //   - derived marks a field that a query works out, and that has no column.
 var mapper = reflectx.NewMapperFunc("db", func(string) string { return "" })
 
@@ -71,7 +71,7 @@ func stored(field reflect.Value, nullable bool) any {
 	switch {
 	case field.Kind() == reflect.Bool:
 		return zeroOrOne(field.Bool())
-	case field.Kind() == reflect.String && nullable && field.IsZero():
+	case nullable && field.Len() == 0:
 		return (*string)(nil)
 	case field.Kind() == reflect.String, field.CanInt(), field.CanUint(), field.CanFloat():
 		return field.Interface()

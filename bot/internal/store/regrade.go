@@ -115,7 +115,7 @@ func markAgain(t *tx, a *class.Assignment, regrades []class.Regrade, judged map[
 		if !found {
 			v = judged[p.User]
 		}
-		if w := p.Rejudged(rekeyed, v.right); w != p.Work {
+		if w := p.Rejudged(rekeyed, v.right); w.Right != p.Right {
 			changed = append(changed, row{"assignment": a.ID, "person": p.User, "correct": w.Right})
 		}
 	}

@@ -202,6 +202,9 @@ func (o Option[T]) Just(value T) Arg {
 	return a
 }
 
+// Name returns the option's name.
+func (o Option[T]) Name() string { return o.p.Name }
+
 // Span shows the option's name in a message.
 func (o Option[T]) Span() chat.Span { return o.p.Span() }
 

@@ -85,6 +85,14 @@ func Plan(c command.Call, rng *rand.Rand) []quiz.Kind {
 	return quiz.Plan(rng, Topic.Or(c.Args, quiz.Mixed), Questions.Or(c.Args, defaultQuestions))
 }
 
+// HomeworkPlan is [Plan] for homework, with its level. Unless the call gives a topic, shortcuts earn little.
+func HomeworkPlan(c command.Call, rng *rand.Rand) ([]quiz.Kind, quiz.Level) {
+	if Topic.In(c.Args) {
+		return Plan(c, rng), Level.Or(c.Args, quiz.Medium)
+	}
+	return quiz.HomeworkPlan(rng, Questions.Or(c.Args, defaultQuestions)), Level.Or(c.Args, quiz.Hard)
+}
+
 const defaultQuestions = 5
 
 // Regrade is the command that changes how questions are marked. With [Set], it copies that from a set.

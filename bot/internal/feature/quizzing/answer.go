@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/embargo"
 	"github.com/coinbot/coinbot/bot/internal/feature/course"
@@ -142,9 +141,7 @@ func ownChoice(ctx context.Context, c command.Call, l *quiz.Live, index int) (_ 
 func askForNumber(ctx context.Context, c command.Call) (r say.Reply, _ error) {
 	l, err := c.DB.Quiz(ctx, c.Room, quizOption.Get(c.Args))
 	if index := questionOption.Get(c.Args) - 1; err == nil && index == l.Index && l.Answerable() {
-		var question say.Message
-		wording.SayQuestion(&question, l.Questions[index])
-		r.Form = &chat.Form{Title: fmt.Sprintf("Question %d", index+1), Text: question.Text()}
+		r.Form = wording.Form(fmt.Sprintf("Question %d", index+1), l.Questions[index], choiceOption.Name())
 	}
 	r.Say("You can type it instead: %v", say.Typed("answer NUMBER"))
 	return r, nil

@@ -24,6 +24,7 @@ const (
 	skipVerb     grammar.Verb = "quiz skip"
 	revoteVerb   grammar.Verb = "quiz revote"
 	panelVerb    grammar.Verb = "quiz panel"
+	splitVerb    grammar.Verb = "quiz split"
 	stopVerb     grammar.Verb = "quiz stop"
 	resultsVerb  grammar.Verb = "quiz results"
 	saveVerb     grammar.Verb = "quiz save"
@@ -33,6 +34,7 @@ const (
 	whyVerb      grammar.Verb = "quiz why"
 	mineVerb     grammar.Verb = "quiz mine"
 	answerVerb   grammar.Verb = "answer"
+	workingVerb  grammar.Verb = "working"
 	practiceVerb              = rows.Practice
 )
 
@@ -58,7 +60,7 @@ var (
 	quizOption     = grammar.Word[id.Quiz]("quiz", "A quiz").Hidden()
 	questionOption = grammar.Number("question", "A question", 1, quiz.MaxQuestions).Hidden()
 	controlOption  = grammar.Number("control", "A count of commands", 0, 1<<30).Hidden()
-	letterOption   = grammar.Word[string]("choice", "A letter").Hidden()
+	letterOption   = grammar.Text("choice", "An answer").Hidden()
 	numberOption   = grammar.Number("number", "A question", 1, 1<<30).Hidden()
 )
 
@@ -114,6 +116,10 @@ func (f *Feature) Commands() []command.Command {
 			Handler: controllers.To(showPanel), Light: true,
 			Spec: grammar.Spec{Name: panelVerb, Hidden: true, Options: grammar.Options(quizOption)},
 		},
+		{
+			Handler: controllers.To(showSplit), Light: true,
+			Spec: grammar.Spec{Name: splitVerb, Hidden: true, Options: grammar.Options(quizOption)},
+		},
 		{Handler: controllers.To(f.skipQuestion), Light: true, Spec: grammar.Spec{
 			Name: skipVerb, Summary: "Drop the question without scoring it",
 			Options: grammar.Options(quizOption, controlOption),
@@ -136,7 +142,7 @@ func (f *Feature) Commands() []command.Command {
 			Details: "Send any table, Aiken text or Markdown; I ask about whatever is unclear. " +
 				"Or give lines that the bot answers itself: a row of up to 20 coins, " +
 				"then optionally a kind (winner, move, total, greedy, parity, " +
-				"cell I,J or fails) and a prompt, with | between them. A set holds up to 2,000 questions.",
+				"cell I,J, fails or fill) and a prompt, with | between them. A set holds up to 2,000 questions.",
 			Examples: []string{
 				"quiz save name:week3 rows:5 10 25 10 | move; 1 3 6 3 1 3 | parity | Is parity best here?",
 			},
@@ -189,6 +195,11 @@ func (f *Feature) Commands() []command.Command {
 			Options:  grammar.Options(course.Topic, course.Level, rows.Judge, letterOption, numberOption),
 			Details:  "Each answer is explained at once, and your mistakes come round again.",
 			Examples: []string{"practice", "practice topic:dp level:hard", "practice judge:cses"},
+		}},
+		{Handler: command.Anyone(practise), Opening: command.Anyone(askForWorking), Spec: grammar.Spec{
+			Name: workingVerb, Hidden: true, Follows: practiceVerb,
+			Form:    grammar.Form{Fields: grammar.Options(choiceOption)},
+			Options: grammar.Options(choiceOption, numberOption.Required()),
 		}},
 		{Handler: audience.To(why), Light: true, Spec: grammar.Spec{
 			Name:    whyVerb,

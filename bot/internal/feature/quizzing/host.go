@@ -66,6 +66,20 @@ func showPanel(ctx context.Context, c command.Call, l *quiz.Live) (r say.Reply, 
 	return r, err
 }
 
+// showSplit answers in a message of its own, since the panel may be on a projector.
+func showSplit(ctx context.Context, c command.Call, l *quiz.Live) (r say.Reply, _ error) {
+	if err := c.DB.CountVotes(ctx, l); err != nil {
+		return r, err
+	}
+	if len(l.Votes) == 0 {
+		return r, say.Refuse("Nobody has answered question %d.", l.Index+1)
+	}
+	q := l.Questions[l.Index]
+	r.Say("%v %s answered.", say.Bold("The split on question %d.", l.Index+1), say.Thousands(l.Votes.Tally(q).Answered))
+	saySplit(&r.Message, q, l.Votes)
+	return r, nil
+}
+
 func (f *Feature) extendQuestion(ctx context.Context, c command.Call, l *quiz.Live) (say.Reply, error) {
 	extra := extraOption.Or(c.Args, 30*time.Second)
 	return f.control(ctx, c, l.ID, func(l *quiz.Live, now time.Time) error { return l.Extend(extra, now) })
@@ -212,6 +226,7 @@ func hostPanel(l *quiz.Live) say.Reply {
 		buttons = append(buttons, control("Extend 30 s", extendVerb))
 	}
 	r.Offer(append(buttons, control("Skip", skipVerb), control("Stop", stopVerb))...)
-	r.Offer(panelVerb.Button("Refresh", quizOption.Is(l.ID)), control("Revote", revoteVerb))
+	r.Offer(panelVerb.Button("Refresh", quizOption.Is(l.ID)), splitVerb.Button("See the split", quizOption.Is(l.ID)),
+		control("Revote", revoteVerb))
 	return r
 }

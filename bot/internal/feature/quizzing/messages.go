@@ -26,9 +26,9 @@ func questionMessage(l *quiz.Live, now time.Time) say.Message {
 		m.Body[0].Text += ", for " + wording.Points(q.Worth())
 	}
 	wording.SayQuestion(&m, q)
-	if q.Kind == quiz.OwnNumber {
+	if q.Kind.IsTyped() {
 		m.Offer(say.Primary(answerVerb.FormButton("Answer", quizOption.Is(l.ID), questionOption.Is(l.Index+1))))
-		m.Aside("Press Answer, or type %v", say.Typed("answer NUMBER"))
+		m.Aside("Press Answer, or type %v", wording.ToType(q))
 	} else {
 		wording.SayChoices(&m, q, func(label, letter string) chat.Button {
 			return answerVerb.Button(label, choiceOption.Just(letter), quizOption.Is(l.ID),
@@ -62,7 +62,7 @@ func sayFirstVote(m *say.Message, l *quiz.Live) {
 	var whole say.Message
 	whole.Say("%v Talk it over, then vote again. Your answer stands unless you change it.",
 		say.Bold("The first vote is in."))
-	whole.Say("%v", say.Block(histogram(q, nil, l.FirstVote, cleared.Question{})))
+	saySplit(&whole, q, l.FirstVote)
 	if m.Fits(whole.Size() + closingLines) {
 		m.Append(whole)
 		return
@@ -72,6 +72,32 @@ func sayFirstVote(m *say.Message, l *quiz.Live) {
 		counts = append(counts, fmt.Sprintf("%s %d", say.Clip(pickName(q, pick), 8), l.FirstVote[pick]))
 	}
 	m.Say("Vote again. So far: %s.", strings.Join(counts, ", "))
+}
+
+// saySplit shows how some votes are split, and nothing of which are right.
+func saySplit(m *say.Message, q quiz.Question, votes quiz.Votes) {
+	if q.Kind.IsWorking() {
+		m.Say("There are %s, and %s gave the commonest.",
+			say.Count(len(votes), "different answer"), say.Thousands(votes[votes.Ranked()[0]]))
+		return
+	}
+	m.Say("%v", say.Block(histogram(q, nil, votes, cleared.Question{})))
+}
+
+// sayWorkingRight counts the right answers to a question that asks for working, and the partly right ones.
+func sayWorkingRight(m *say.Message, key cleared.Question, votes quiz.Votes) {
+	q, partly := key.Question(), 0
+	for pick, count := range votes {
+		if q.Picked(pick).Part > 0 {
+			partly += count
+		}
+	}
+	m.Say("%v", say.Bold("Right: %s.", say.Thousands(votes.Tally(q).Right)))
+	if q.Kind == quiz.Fill {
+		m.Add(" Partly right: %s. The table is:", say.Thousands(partly))
+	} else {
+		m.Add(" The answer is %s.", wording.Key(key, false))
+	}
 }
 
 func revealMessage(l *quiz.Live, key cleared.Question, held gate.Held) say.Message {
@@ -104,8 +130,12 @@ func revealMessage(l *quiz.Live, key cleared.Question, held gate.Held) say.Messa
 		}
 		answer, name = wording.RightLetters(key), func(p quiz.Pick) string { return pickName(q, p) }
 	}
-	m.Say("%v", say.Bold("Answer %s", answer))
-	if tally.Answered > 0 {
+	if q.Kind.IsWorking() {
+		sayWorkingRight(&m, key, l.Votes)
+	} else {
+		m.Say("%v", say.Bold("Answer %s", answer))
+	}
+	if tally.Answered > 0 && !q.Kind.IsWorking() {
 		m.Say("%v", say.Block(histogram(q, l.FirstVote, l.Votes, key)))
 	}
 	if first := l.FirstVote.Tally(q); first.Answered > 0 {
@@ -194,7 +224,7 @@ func histogram(q quiz.Question, earlier, votes quiz.Votes, key cleared.Question)
 		}
 		if hasLongChoices(q, earlier) || wording.GoesByLetter(q) {
 			row[0] = wording.Letter(pick.Index())
-		} else if q.Kind != quiz.OwnNumber {
+		} else if !q.Kind.IsTyped() {
 			row = slices.Insert(row, 0, wording.Letter(pick.Index()))
 		}
 		cells = append(cells, row)
@@ -212,14 +242,14 @@ func labelWidth(earlier quiz.Votes) int {
 
 // hasLongChoices reports whether q's choices are too long for the histogram, which then has only their letters.
 func hasLongChoices(q quiz.Question, earlier quiz.Votes) bool {
-	return q.Kind != quiz.OwnNumber && slices.ContainsFunc(q.Choices, func(c quiz.Choice) bool {
+	return !q.Kind.IsTyped() && slices.ContainsFunc(q.Choices, func(c quiz.Choice) bool {
 		return utf8.RuneCountInString(wording.Choice(q, c)) > labelWidth(earlier)
 	})
 }
 
 // picksToShow returns every choice, or of typed numbers the commonest few.
 func picksToShow(q quiz.Question, votes quiz.Votes) (picks []quiz.Pick) {
-	if q.Kind == quiz.OwnNumber {
+	if q.Kind.IsTyped() {
 		return votes.Ranked()[:min(len(votes), 5)]
 	}
 	for i := range q.Choices {
@@ -230,7 +260,7 @@ func picksToShow(q quiz.Question, votes quiz.Votes) (picks []quiz.Pick) {
 
 // pickName is an answer at its shortest: its letter, or the number typed.
 func pickName(q quiz.Question, pick quiz.Pick) string {
-	if q.Kind == quiz.OwnNumber {
+	if q.Kind.IsTyped() {
 		return wording.Picked(q, pick)
 	}
 	return wording.Letter(pick.Index())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/coinbot/coinbot/bot/chat"
@@ -40,6 +41,16 @@ func practise(ctx context.Context, c command.Call) (say.Reply, error) {
 	return savePractice(ctx, c, say.Reply{}, p.Number-1, p)
 }
 
+// askForWorking repeats the question of practice in its form.
+func askForWorking(ctx context.Context, c command.Call) (r say.Reply, _ error) {
+	p, err := c.DB.Practice(ctx, c.Room.Server, c.User)
+	if err == nil && p.Number == numberOption.Get(c.Args) {
+		r.Form = wording.Form(fmt.Sprint("Practice question ", p.Number), p.Question, choiceOption.Name())
+	}
+	r.Say("You can type it instead: %v", say.Typed("answer NUMBERS"))
+	return r, nil
+}
+
 func answerPractice(ctx context.Context, c command.Call, p quiz.Practice, typed string) (say.Reply, error) {
 	r := say.Reply{InPlace: numberOption.In(c.Args)}
 	if numberOption.Or(c.Args, p.Number) != p.Number {
@@ -50,7 +61,7 @@ func answerPractice(ctx context.Context, c command.Call, p quiz.Practice, typed 
 	q := p.Question
 	choice, ok := answers.ReadPick(q, typed)
 	if !ok {
-		return r, answers.NoSuchChoice(q, typed)
+		return r, letterOption.Blame(answers.NoSuchChoice(q, typed))
 	}
 	review := rows.Review{Question: embargo.InPractice(p), Given: q.Picked(choice), Answered: true}
 	shown, err := review.SaySolution(ctx, c, &r.Message)
@@ -87,9 +98,14 @@ func sayPracticeQuestion(m *say.Message, p quiz.Practice) {
 	// The last solution's buttons move below the choices, and are relabelled.
 	ofSolution := slices.Concat(m.Buttons...)
 	m.Buttons = nil
-	wording.SayChoices(m, p.Question, func(label, letter string) chat.Button {
-		return practiceVerb.Button(label, letterOption.Is(letter), numberOption.Is(p.Number))
-	})
+	if p.Question.Kind.IsTyped() {
+		m.Offer(say.Primary(workingVerb.FormButton("Answer", numberOption.Is(p.Number))))
+		m.Aside("Press Answer, or type %v", wording.ToType(p.Question))
+	} else {
+		wording.SayChoices(m, p.Question, func(label, letter string) chat.Button {
+			return practiceVerb.Button(label, letterOption.Is(letter), numberOption.Is(p.Number))
+		})
+	}
 	for _, b := range ofSolution {
 		b.Label += " of the last row"
 		m.Offer(b)

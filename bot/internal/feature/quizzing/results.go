@@ -58,11 +58,12 @@ func ownResult(key cleared.Question, pick quiz.Pick, answered bool) string {
 	if !answered {
 		return "no answer; it was " + wording.Key(key, false)
 	}
-	given := wording.Choice(key.Question(), key.Question().Picked(pick))
-	if key.IsRight(pick) {
-		return "right, " + given
+	given := key.Question().Picked(pick)
+	result := wording.Outcome(given) + ", " + wording.Choice(key.Question(), given)
+	if given.Right {
+		return result
 	}
-	return fmt.Sprintf("wrong, %s; it was %s", given, wording.Key(key, false))
+	return result + "; it was " + wording.Key(key, false)
 }
 
 // quizResults covers closed questions only, so that even the host learns

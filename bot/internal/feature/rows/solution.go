@@ -2,6 +2,7 @@ package rows
 
 import (
 	"context"
+	"errors"
 
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
@@ -67,10 +68,27 @@ func (r Review) SaySolution(ctx context.Context, c command.Call, m *say.Message,
 	if !whole {
 		m.Offer(explain...)
 	}
-	if !r.Given.Right && q.Kind.Topic() == quiz.DP {
+	if r.Answered && q.Demand != nil {
+		if err := r.sayPlayedOut(ctx, c, m); err != nil {
+			return false, err
+		}
+	}
+	if hasTable := q.Kind.Topic() == quiz.DP || q.Kind == quiz.Fill; hasTable && !r.Given.Right {
 		if ref, err := Ref(ctx, c, q.Row); err == nil {
 			m.Offer(PrivateButton(Table, "Table", ref))
 		}
 	}
 	return true, c.Embargo().Vouch(ctx, c.User, r.Question.Rows()...)
+}
+
+// sayPlayedOut plays the sender's counterexample. They chose its coins, so the embargo may hold that back.
+func (r Review) sayPlayedOut(ctx context.Context, c command.Call, m *say.Message) error {
+	row, err := gate.Row(ctx, c, embargo.InPrivate, embargo.Chosen(r.Given.Typed.Row())[0])
+	if _, isHeld := errors.AsType[*say.Refusal](err); isHeld {
+		m.Say("Its play is held back for now, as for any row of your own.")
+		return nil
+	} else if err == nil {
+		wording.SayPlayedOut(m, r.Question.Asked().Demand, row)
+	}
+	return err
 }

@@ -104,7 +104,7 @@ func giveBatch(ctx context.Context, c command.Call) (r say.Reply, _ error) {
 	var files []chat.File
 	for i, row := range b.Rows() {
 		lines = append(lines, b.Input(row))
-		files = append(files, chat.File{Name: fileName(i), Data: []byte(b.Input(row))})
+		files = append(files, chat.File{Name: outputs.FileName(i), Data: []byte(b.Input(row))})
 	}
 	r.Say("%v. Your program should print %s.", say.Bold("%d rows for %s", len(lines), b.Name), b.Answer)
 	if b.ReadsInput {
@@ -134,8 +134,6 @@ func sayArrays(m *say.Message, lines []string) {
 		m.Say("%v", say.Code(line))
 	}
 }
-
-func fileName(index int) string { return fmt.Sprintf("%02d.in", index+1) }
 
 func markBatch(ctx context.Context, c command.Call) (r say.Reply, _ error) {
 	judge, harder := rows.Judge.Get(c.Args), harderOption.Get(c.Args)
@@ -214,7 +212,7 @@ func describeFailure(
 	solution := engine.Solve(row)
 	name, coins := fmt.Sprint("row ", result.Shortest+1), b.Input(row)
 	if b.ReadsInput {
-		name, coins = fileName(result.Shortest), row.String()
+		name, coins = outputs.FileName(result.Shortest), row.String()
 	}
 	m.Title("%d of %d right", result.Right, count)
 	m.Say("The shortest that fails is %s: %v", name, say.Code(coins))

@@ -19,7 +19,7 @@ func TestWhatTheLoopShowsIsReadInOrder(t *testing.T) {
 	const program = "#!/bin/sh\nread n; read first rest\n[ $n = 1 ] && echo 'crash in line 3' >&2 && exit 1\nprintf %s $first\n"
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"program": program, fileName(0): "2\n-4 5\n", fileName(1): "1\n6\n", fileName(2): "2\n7 8\n",
+		"program": program, outputs.FileName(0): "2\n-4 5\n", outputs.FileName(1): "1\n6\n", outputs.FileName(2): "2\n7 8\n",
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700); err != nil {
 			t.Fatal(err)

@@ -9,9 +9,11 @@ import (
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/feature/course"
+	"github.com/coinbot/coinbot/bot/internal/feature/rows"
 	"github.com/coinbot/coinbot/bot/internal/input/dates"
 	"github.com/coinbot/coinbot/bot/internal/input/numbers"
 	"github.com/coinbot/coinbot/bot/internal/rules/class"
+	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/store"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
@@ -67,16 +69,10 @@ func (f *Feature) assignHomework(ctx context.Context, c command.Call, k class.Cl
 	}
 	a.SolverOn = solverOption.Get(c.Args) == solverOn
 	a.Schedule(c.Now)
-	questions, notes, err := course.SetQuestions(ctx, c)
+	notes, err := chooseWork(ctx, c, a)
 	if err != nil {
 		return r, err
 	}
-	a.InOrder = !shuffleOption.Or(c.Args, true)
-	if questions == nil {
-		questions, a.InOrder = quiz.Slots(course.Plan(c, command.NewRand())), true
-	}
-	a.Share(questions)
-	a.Level = course.Level.Or(c.Args, quiz.Medium)
 	overlap, err := c.Embargo().InHomework(ctx, a.Shared)
 	if err != nil {
 		return r, err
@@ -89,7 +85,7 @@ func (f *Feature) assignHomework(ctx context.Context, c command.Call, k class.Cl
 		return r, err
 	}
 
-	r.Say("%v to %s: %s, due %s.", say.Bold("Assigned %s", a.Name), k.Name, say.Count(a.Len(), "question"), due)
+	r.Say("%v to %s: %s, due %s.", say.Bold("Assigned %s", a.Name), k.Name, workIn(a), due)
 	if !a.Opened(c.Now) {
 		r.Add(" It opens on %s, when the channel is told; until then only staff see it.",
 			say.Stamp(a.Opens, k.Location()))
@@ -111,12 +107,42 @@ func (f *Feature) assignHomework(ctx context.Context, c command.Call, k class.Cl
 	return r, nil
 }
 
+// chooseWork gives new homework its questions, or makes it a lab.
+func chooseWork(ctx context.Context, c command.Call, a *class.Assignment) (notes []string, _ error) {
+	if judgeOption.In(c.Args) || rows.Rules.In(c.Args) {
+		lab, err := readLab(c)
+		a.SetLab(lab)
+		return nil, err
+	}
+	questions, notes, err := course.SetQuestions(ctx, c)
+	a.InOrder, a.Level = !shuffleOption.Or(c.Args, true), course.Level.Or(c.Args, quiz.Medium)
+	if questions == nil {
+		var plan []quiz.Kind
+		plan, a.Level = course.HomeworkPlan(c, command.NewRand())
+		questions, a.InOrder = quiz.Slots(plan), true
+	}
+	a.Share(questions)
+	return notes, err
+}
+
+// workIn says how much there is to do.
+func workIn(a *class.Assignment) string {
+	if a.Lab {
+		return "a program"
+	}
+	return say.Count(a.Len(), "question")
+}
+
 func sayWhoGetsWhat(m *say.Message, a *class.Assignment) {
 	order := "only shuffled"
 	if a.InOrder {
 		order = "in the same order"
 	}
 	switch {
+	case a.Lab:
+		m.Aside("It is worth %d points, one for each group of tests. Each student gets tests of their own, and "+
+			"the best of %d tries counts. To see it as they do: %v",
+			diagnosis.Groups, diagnosis.MaxTries, say.Typed("homework open %s", a.Name))
 	case !a.HasShared():
 		m.Aside("Each student gets different rows, of the same kinds and difficulty.")
 	case a.Dealt != 0:

@@ -30,6 +30,7 @@ const (
 	releaseVerb grammar.Verb = "homework release"
 	studentVerb grammar.Verb = "class student"
 	admitVerb   grammar.Verb = "class admit"
+	enterVerb   grammar.Verb = "homework enter"
 	postVerb    grammar.Verb = "homework post"
 )
 
@@ -221,8 +222,9 @@ func (f *Feature) homeworkCommands() []command.Command {
 					course.Questions),
 			},
 			Options: grammar.Options(newNameOption, course.Due, course.Questions, course.Topic, course.Level,
-				course.Set, course.Pick, opensOption, solverOption, shuffleOption, course.ClassOption),
+				course.Set, course.Pick, judgeOption, rows.Rules, opensOption, solverOption, shuffleOption, course.ClassOption),
 			Details: "Each student gets rows of their own, unless you give a set. " +
+				"With judge: or rules:, they write a program instead. " +
 				"With opens:, students see nothing until then, and a period or a weekday in due: counts from then. " +
 				"While they work on it I solve no row of their choosing, unless you give solver:on.",
 			Examples: []string{
@@ -230,6 +232,7 @@ func (f *Feature) homeworkCommands() []command.Command {
 				"homework assign name:hw2 due:3d questions:8 topic:dp",
 				"homework assign name:hw3 opens:2d due:1w",
 				"homework assign name:hw4 due:1w set:bank pick:11-20",
+				"homework assign name:lab1 due:1w judge:cses",
 			},
 		}},
 		{Handler: course.Members.To(openHomework), Light: true, Spec: grammar.Spec{
@@ -261,6 +264,12 @@ func (f *Feature) homeworkCommands() []command.Command {
 				Examples: []string{"homework answer question:2 value:47"},
 			},
 		},
+		{Handler: course.Members.To(enterOutputs), Light: true, Spec: grammar.Spec{
+			Name: enterVerb, Summary: "Send what your program prints",
+			Form:    grammar.Form{Title: "Your program's outputs", Fields: grammar.Options(printedOption, printedFile)},
+			Options: grammar.Options(printedOption, printedFile, course.Assignment, course.ClassOption, testsOption),
+			Details: "For a programming assignment. Each try is marked at once, and the next has new tests.",
+		}},
 		{Handler: workers.To(handIn), Light: true, Spec: grammar.Spec{
 			Name: gate.HandIn, Synonyms: []grammar.Verb{"homework handin", "homework submit"},
 			Summary: "Make your answers final",

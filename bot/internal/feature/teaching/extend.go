@@ -141,6 +141,7 @@ func (f *Feature) extendForStudent(
 		return r, say.Refuse("%s already has until %s for %s, and nobody's deadline is before the class's.",
 			studentText(c, s), say.Stamp(before, zone), a.Name)
 	case command.Confirmed.Get(c.Args):
+	case a.Lab && !handedIn: // it has no solutions to have seen
 	case handedIn && !a.MarksVisibleTo(s, c.Now):
 		solved := say.Refuse("%s has handed %s in, and so has had the solver since. They would get the same questions.",
 			studentText(c, s), a.Name)

@@ -72,7 +72,7 @@ func handIn(ctx context.Context, c command.Call, k class.Class) (r say.Reply, _ 
 		return r, err
 	case !s.isOpen(c):
 		return r, closedFor(k, s)
-	case !hasPaper && !s.HasShared():
+	case !hasPaper && !s.IsKnownUnopened():
 		return r, say.Refuse("You haven't opened %s, so there is nothing to hand in.", s.Name)
 	case !command.Confirmed.Get(c.Args):
 		return r, askToHandIn(c, k, s, hasPaper)
@@ -108,7 +108,9 @@ func handIn(ctx context.Context, c command.Call, k class.Class) (r say.Reply, _ 
 func askToHandIn(c command.Call, k class.Class, s attempt, hasPaper bool) error {
 	question := say.Refuse("%v Your answers become final, and only your teacher can reopen it.",
 		say.Bold("Hand in %s?", s.Name))
-	if left := len(s.Unanswered(s.paper)); left > 0 {
+	if left := len(s.Unanswered(s.paper)); s.Lab {
+		question.Say("%v", say.Bold("%s", s.bestTry()))
+	} else if left > 0 {
 		question.Say("%v", say.Bold("You still have %s to answer.", say.Count(left, "question")))
 	}
 	question.Aside("If you don't hand it in, your answers count as they stand on %v.",

@@ -220,7 +220,7 @@ func listHomework(ctx context.Context, c command.Call, k class.Class) (r say.Rep
 			}
 			state += fmt.Sprintf("; %s, ending by %s", say.Count(running, noun), say.Stamp(a.Ends(), zone))
 		}
-		lines = append(lines, fmt.Sprintf("%s: %s, %s", a.Name, say.Count(a.Len(), "question"), state))
+		lines = append(lines, fmt.Sprintf("%s: %s, %s", a.Name, workIn(a), state))
 		buttons = append(buttons, openButton("Open "+a.Name, a))
 	}
 	r.Say("%v, newest first", say.Bold("Assignments of %s", k.Name))

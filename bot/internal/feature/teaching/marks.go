@@ -88,6 +88,8 @@ func standing(c command.Call, k class.Class, s attempt, mark class.Mark, forStaf
 		return wording.Mark(s.Assignment, mark) + "; open until " + due
 	case open && handedIn:
 		return "handed in; marks come after " + due
+	case open && s.Lab:
+		return s.bestTry() + " Due " + due
 	case open:
 		return fmt.Sprintf("%d of %d answered, due %s", s.paper.Work.Answered.Len(), s.Len(), due)
 	case !forStaff && !s.MarksVisibleTo(s.student, c.Now):
@@ -234,19 +236,19 @@ func sayPaper(ctx context.Context, c command.Call, m *say.Message, a *class.Assi
 var rulingNames = map[quiz.Ruling]string{quiz.Voided: "voided", quiz.Granted: "right for everyone"}
 
 func markedAnswer(key cleared.Question, given quiz.Choice, answered bool) string {
-	if q := key.Question(); q.KeyWithdrawn() && answered {
+	q := key.Question()
+	if hasNoKey := q.KeyWithdrawn() || q.Lab != nil; hasNoKey && answered {
 		return wording.Choice(q, given)
-	} else if q.KeyWithdrawn() {
+	} else if hasNoKey {
 		return "no answer"
 	}
 	if !answered {
 		return "no answer; key " + wording.Key(key, false)
 	}
-	text := wording.Choice(key.Question(), given)
+	text := wording.Choice(q, given) + ", " + wording.Outcome(given)
 	if given.Right {
-		return text + ", right"
+		return text
 	}
-	text += ", wrong"
 	if name := wording.MistakeName(given.Mistake); name != "" {
 		text += " (" + name + ")"
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/feature/course"
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/class"
+	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
 	"github.com/coinbot/coinbot/bot/internal/store"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 )
@@ -99,11 +100,15 @@ func homeworkNotice(k class.Class, a *class.Assignment, now time.Time) say.Messa
 	case !now.Before(a.Due):
 		m.Add("closed. Marks and solutions will follow.")
 	default:
-		m.Add("%s, due %v.", say.Count(a.Len(), "question"), say.Date(a.Due, k.Location()))
-		m.Aside("Only you and the staff see your questions and answers. You can change an answer until the deadline.")
+		m.Add("%s, due %v.", workIn(a), say.Date(a.Due, k.Location()))
+		if a.Lab {
+			m.Aside("You get tests of your own, and the best of %d tries counts.", diagnosis.MaxTries)
+		} else {
+			m.Aside("Only you and the staff see your questions and answers. You can change an answer until the deadline.")
+		}
 		switch {
 		case a.SolverOn:
-		case a.HasShared():
+		case a.IsKnownUnopened():
 			m.Aside("Until you hand it in, I won't solve rows of your own.")
 		default:
 			m.Aside("From when you start until you hand it in, I won't solve rows of your own.")

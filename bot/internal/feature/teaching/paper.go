@@ -37,13 +37,15 @@ func (s attempt) isOpen(c command.Call) bool {
 
 // findAttempt finds the assignment that the sender means, and their paper if they have one. While they have
 // a make-up running, its quiz stands for it.
-func findAttempt(ctx context.Context, c command.Call, k class.Class) (s attempt, hasPaper bool, err error) {
+func findAttempt(
+	ctx context.Context, c command.Call, k class.Class, first ...preference,
+) (s attempt, hasPaper bool, err error) {
 	s.student, err = c.DB.Student(ctx, k.ID, c.User)
 	if err != nil {
 		return s, false, err
 	}
 	isOpen := func(a *class.Assignment) bool { return a.OpenFor(s.student, c.Request.Received) }
-	s.Assignment, err = findAnyAssignment(ctx, c, k, isOpen, pendingAt(c.Now), isHomework)
+	s.Assignment, err = findAnyAssignment(ctx, c, k, append(first, isOpen, pendingAt(c.Now), isHomework)...)
 	if err != nil {
 		return s, false, err
 	}
@@ -75,13 +77,17 @@ func openHomework(ctx context.Context, c command.Call, k class.Class) (say.Reply
 		}
 	case !s.MarksVisibleTo(s.student, c.Now):
 		return say.Reply{}, closedFor(k, s)
-	case !s.Live && s.Dealt != 0:
+	case !s.Live && !s.Lab && s.Dealt != 0:
 		if err := c.Heavy.Acquire(ctx); err != nil {
 			return say.Reply{}, err
 		}
 		// It is not stored, so that it is no work of theirs, and an extension would deal afresh.
 		s.paper = s.NewPaper(c.SeededRand("samples of "+string(s.ID)), func(quiz.Question) bool { return false })
 		r.Say("You didn't open %s in time, so these are examples of its questions.", s.Name)
+	}
+	if s.Lab {
+		err = showLab(ctx, c, k, &r.Message, s)
+		return r, err
 	}
 	err = showQuestion(ctx, c, k, &r.Message, s, course.Question.Or(c.Args, s.nextUnanswered(0, 1)))
 	return r, err
@@ -118,8 +124,8 @@ func closedFor(k class.Class, s attempt) *say.Refusal {
 		s.Name, say.Date(s.DueFor(s.student), k.Location()), k.Name)
 }
 
-func findOpenPaper(ctx context.Context, c command.Call, k class.Class) (attempt, error) {
-	s, hasPaper, err := findAttempt(ctx, c, k)
+func findOpenPaper(ctx context.Context, c command.Call, k class.Class, first ...preference) (attempt, error) {
+	s, hasPaper, err := findAttempt(ctx, c, k, first...)
 	switch {
 	case err != nil:
 	case !s.isOpen(c):
@@ -134,6 +140,9 @@ func answerHomework(ctx context.Context, c command.Call, k class.Class) (say.Rep
 	s, err := findOpenPaper(ctx, c, k)
 	if err != nil {
 		return say.Reply{}, err
+	}
+	if s.Lab {
+		return say.Reply{}, command.Forward(enterVerb, about(s.Assignment, printedOption.Is(course.Value.Get(c.Args)))...)
 	}
 	number := course.Question.Or(c.Args, 1)
 	index := s.paper.Index(number)
@@ -221,11 +230,11 @@ func showQuestion(ctx context.Context, c command.Call, k class.Class, m *say.Mes
 	// Beside a very long question, only what matters most is said.
 	roomy := wording.Excess(q) < -300
 	switch {
-	case open && q.Kind.Numeric():
+	case open && (q.Kind.Numeric() || q.Kind.IsTyped()):
 		m.Offer(say.Primary(course.AnswerHomework.FormButton("Answer",
 			about(s.Assignment, course.Question.Is(number))...)))
 		if roomy {
-			m.Aside("Press Answer, or type %v", say.Typed("answer NUMBER"))
+			m.Aside("Press Answer, or type %v", wording.ToType(q))
 		}
 	case open:
 		wording.SayChoices(m, q, func(label, letter string) chat.Button {
@@ -295,11 +304,10 @@ func askForAnswer(ctx context.Context, c command.Call, k class.Class) (r say.Rep
 		return r, err
 	}
 	number := course.Question.Get(c.Args)
-	var question say.Message
-	wording.SayQuestion(&question, s.Question(s.paper, s.paper.Index(number)))
-	r.Form = &chat.Form{Title: fmt.Sprintf("Question %d of %d", number, s.Len()), Text: question.Text()}
+	q := s.Question(s.paper, s.paper.Index(number))
+	r.Form = wording.Form(fmt.Sprintf("Question %d of %d", number, s.Len()), q, course.Value.Name())
 	if live, err := c.DB.Quiz(ctx, c.Room, ""); err != nil || live.Over() {
-		r.Say("You can type it instead: %v", say.Typed("answer NUMBER"))
+		r.Say("You can type it instead: %v", wording.ToType(q))
 	}
 	return r, c.DB.Show(ctx, c.User, store.Shown{Class: k.ID, Assignment: s.ID, Number: number, At: c.Now})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/feature/course"
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/class"
+	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 	"github.com/coinbot/coinbot/bot/internal/text/spreadsheet"
@@ -26,6 +27,7 @@ import (
 type markedPaper struct {
 	student  class.Student
 	finished bool
+	tries    tries    // of a lab
 	answers  []answer // in the assignment's order
 }
 
@@ -33,7 +35,7 @@ type markedPaper struct {
 type answer struct {
 	class.Response
 	index                           int
-	right                           bool
+	share                           float64 // of the points
 	asked, text, key, misconception string
 }
 
@@ -68,8 +70,12 @@ func homeworkResults(ctx context.Context, c command.Call, k class.Class) (r say.
 		r.Offer(listButton(k))
 		return r, nil
 	}
-	sayMisconceptions(&r.Message, a, papers)
-	sayShares(&r.Message, a, papers)
+	if a.Lab {
+		sayLabResults(&r.Message, papers)
+	} else {
+		sayMisconceptions(&r.Message, a, papers)
+		sayShares(&r.Message, a, papers)
+	}
 	if !k.Archived() {
 		if err := offerRegrades(ctx, c, &r.Message, a, papers); err != nil {
 			return r, err
@@ -88,7 +94,7 @@ func markPapers(
 ) (papers []markedPaper, _ error) {
 	byUser := map[id.User]markedPaper{}
 	err := c.DB.EachPaper(ctx, a.ID, func(user id.User, p class.Paper) {
-		byUser[user] = markedPaper{finished: len(a.Unanswered(p)) == 0, answers: judge(a, keys, p)}
+		byUser[user] = markedPaper{finished: len(a.Unanswered(p)) == 0, tries: triesOn(a, p), answers: judge(a, keys, p)}
 	})
 	for _, student := range students {
 		if s, started := byUser[student.User]; started {
@@ -109,11 +115,18 @@ func judge(a *class.Assignment, keys embargo.Marking, p class.Paper) []answer {
 			if q.KeyWithdrawn() {
 				key = ""
 			}
+			misconception := wording.MistakeName(given.Mistake)
+			if a.Lab {
+				misconception = diagnosis.ParseTry(string(given.Typed)).Idea
+			}
+			if q.Ruling == quiz.Granted {
+				given.Right = true
+			}
 			answers = append(answers, answer{
-				Response: p.Answers[index], index: index, right: given.Right || q.Ruling == quiz.Granted,
+				Response: p.Answers[index], index: index, share: given.Share(),
 				asked: say.Clip(wording.Summary(q), maxAsked),
 				text:  wording.Choice(q, given), key: key,
-				misconception: wording.MistakeName(given.Mistake),
+				misconception: misconception,
 			})
 		}
 	}
@@ -204,8 +217,11 @@ func sayShares(m *say.Message, a *class.Assignment, papers []markedPaper) {
 		if a.Granted.Has(index) {
 			line = label + rulingNames[quiz.Granted]
 		}
+		if partly := partlyRight(papers, index); partly > 0 {
+			line += fmt.Sprintf("; %s partly right", say.Thousands(partly))
+		}
 		sameForAll := a.Live || !a.Dealt.Has(index)
-		if a.HasShared() && len(wrong) > 0 && sameForAll {
+		if a.HasShared() && len(wrong) > 0 && sameForAll && !kind.IsWorking() {
 			text := commonestFirst(wrong)[0]
 			line += fmt.Sprintf("; %s said %s", say.Thousands(wrong[text]), say.Clip(text, 30))
 		}
@@ -230,6 +246,11 @@ func sayShares(m *say.Message, a *class.Assignment, papers []markedPaper) {
 	m.ShortList("kinds.txt", lines)
 }
 
+func partlyRight(papers []markedPaper, index int) int {
+	isPartly := func(a answer) bool { return a.index == index && 0 < a.share && a.share < 1 }
+	return count(papers, func(p markedPaper) bool { return slices.ContainsFunc(p.answers, isPartly) })
+}
+
 // tallyQuestions also counts, for each question, each wrong answer.
 func tallyQuestions(a *class.Assignment, papers []markedPaper) (tallies []quiz.Tally, wrong []map[string]int) {
 	tallies, wrong = make([]quiz.Tally, a.Len()), make([]map[string]int, a.Len())
@@ -239,7 +260,7 @@ func tallyQuestions(a *class.Assignment, papers []markedPaper) (tallies []quiz.T
 	for _, s := range papers {
 		for _, given := range s.answers {
 			tallies[given.index].Answered++
-			if given.right {
+			if given.share == 1 {
 				tallies[given.index].Right++
 			} else {
 				wrong[given.index][given.text]++
@@ -319,7 +340,7 @@ func answerCells(c command.Call, a *class.Assignment, papers []markedPaper, zone
 	cells := [][]string{
 		{
 			"Name", "ID", "Question", "Kind", "Asked", "Answer", "Key", "Right", "Voided", "Misconception",
-			"Time", "Changes",
+			"Time", "Changes", "Share",
 		},
 	}
 	for _, s := range papers {
@@ -332,8 +353,8 @@ func answerCells(c command.Call, a *class.Assignment, papers []markedPaper, zone
 			kind := a.Shared[given.index].Kind
 			cells = append(cells, []string{
 				s.student.Name, id, strconv.Itoa(given.index + 1), string(kind), given.asked,
-				given.text, given.key, yesNo[given.right], yesNo[a.Voided.Has(given.index)], given.misconception,
-				at, changes,
+				given.text, given.key, yesNo[given.share == 1], yesNo[a.Voided.Has(given.index)], given.misconception,
+				at, changes, fmt.Sprintf("%.3g", given.share),
 			})
 		}
 	}

@@ -17,11 +17,14 @@ import (
 )
 
 // ReadPick finds the one choice that someone typed, by its letter or else its
-// words, or reads the number if the question has no choices.
+// words, or reads the numbers if the question has no choices.
 func ReadPick(q quiz.Question, typed string) (_ quiz.Pick, ok bool) {
 	if q.Kind == quiz.OwnNumber {
 		number, err := numbers.Exact(typed)
 		return quiz.Pick(number), err == nil
+	} else if q.Kind.IsWorking() {
+		entry, err := readWorking(q, typed)
+		return quiz.Pick(entry), err == nil
 	}
 	loose := bare(strings.Trim(numbers.Digits(width.Fold.String(typed)), ". "))
 	for i := range q.Choices {
@@ -68,6 +71,9 @@ func NoSuchChoice(q quiz.Question, typed string) *say.Refusal {
 	if q.Kind == quiz.OwnNumber {
 		_, err := numbers.Exact(typed)
 		return say.Refuse("That question wants a number. %s Nothing was saved.", err)
+	} else if q.Kind.IsWorking() {
+		_, err := readWorking(q, typed)
+		return say.Refuse("%s Nothing was saved.", err)
 	}
 	var letters []string
 	for i := range q.Choices {

@@ -2,6 +2,9 @@
 package outputs
 
 import (
+	"errors"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,6 +21,7 @@ const (
 
 var (
 	fileLabel   = lazy.Regexp(`\b(\d\d)\.in:`)
+	folderName  = lazy.Regexp(`try\d+-[0-9a-f]{4}`)
 	judgeOutput = lazy.Regexp(`(?i)\b(expected\s+)?output\b:?\s*(\S+)`)
 	judgeScreen = lazy.Regexp(`(?i)\b(input|expected)\b`)
 	// decoration is a fence, a shell's line, or a label before an output.
@@ -46,6 +50,32 @@ func Read(text string, answer diagnosis.Answer, count int) ([]diagnosis.Output, 
 			"with the word error where your program gave none.", count, len(all))
 	}
 	return all, nil
+}
+
+// FileName names the file of the row at an index.
+func FileName(index int) string { return fmt.Sprintf("%02d.in", index+1) }
+
+// Folder names the folder of a try's tests. Its checksum tells them from anyone else's.
+func Folder(try int, checksum uint16) string { return fmt.Sprintf("try%d-%04x", try, checksum) }
+
+// ErrOtherTests reports outputs that are labelled with another folder.
+var ErrOtherTests = errors.New("the outputs are of other tests")
+
+// ReadTry is [Read] for the tests in a folder. Labelled outputs may stop short, as they do when a
+// program is interrupted, and the rest then have no answer.
+func ReadTry(text, folder string, answer diagnosis.Answer, count int) ([]diagnosis.Output, error) {
+	if len(text) > maxText {
+		return Read(text, answer, count)
+	}
+	if slices.ContainsFunc(folderName().FindAllString(text, -1), func(name string) bool { return name != folder }) {
+		return nil, ErrOtherTests
+	}
+	text = strings.NewReplacer(folder+"/", "", folder+`\`, "", "^C", "").Replace(text)
+	if labelled := len(fileLabel().FindAllString(text, -1)); labelled > 0 && labelled < count {
+		all, err := Read(text, answer, labelled)
+		return append(all, slices.Repeat([]diagnosis.Output{diagnosis.NoAnswer}, count-labelled)...), err
+	}
+	return Read(text, answer, count)
 }
 
 // split returns the text of each output.

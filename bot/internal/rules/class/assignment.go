@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 )
 
@@ -39,6 +40,8 @@ type Assignment struct {
 	Opens time.Time `json:"opens,omitzero"`
 	// SolverOn lets students have rows of their choosing solved while they work on it.
 	SolverOn bool `json:"solver_on,omitempty"`
+	// Lab marks a programming assignment, whose one question is of the kind [quiz.Program].
+	Lab bool `json:"lab,omitempty"`
 	// MakesUp is the graded quiz of which this is a make-up, if it is one. A make-up is due as soon as it is
 	// made, so it is open only to the students who have an extension of it.
 	MakesUp id.Assignment `json:"makes_up,omitempty"`
@@ -88,6 +91,15 @@ func (a *Assignment) Outline() *Assignment {
 
 // HasShared reports whether any question is the same for everyone. It works on an outline too.
 func (a *Assignment) HasShared() bool { return a.Len() > a.Dealt.Len() }
+
+// IsKnownUnopened reports whether a student can learn from a classmate what they will be asked.
+func (a *Assignment) IsKnownUnopened() bool { return a.HasShared() || a.Lab }
+
+// SetLab makes the assignment a programming one. Its tests are dealt for each student.
+func (a *Assignment) SetLab(lab diagnosis.Lab) {
+	a.Share([]quiz.Question{{Kind: quiz.Program, Lab: &lab, Points: new(float64(diagnosis.Groups))}})
+	a.Lab, a.InOrder, a.Dealt = true, true, 1
+}
 
 // Share makes questions, which may include slots, the assignment's own.
 func (a *Assignment) Share(questions []quiz.Question) {

@@ -41,7 +41,13 @@ func (a *Assignment) Earned(s Student, w Work) Mark {
 	case a.WaitsToBeAdmitted(s):
 		return Mark{Absent: true, Waiting: true}
 	}
-	return Mark{Points: a.pointsFor(w.Right | a.Granted)}
+	points := a.pointsFor(w.Right | a.Granted)
+	for index, share := range w.Partial {
+		if a.Ruling(index) == 0 {
+			points += quiz.RoundPoints(share * a.worth(index))
+		}
+	}
+	return Mark{Points: quiz.RoundPoints(points)}
 }
 
 // WaitsToBeAdmitted reports whether s brought in work on the assignment after its marks were out.

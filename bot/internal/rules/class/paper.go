@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 )
 
@@ -14,6 +15,8 @@ import (
 type Work struct {
 	Answered Mask `db:"answered"`
 	Right    Mask `db:"correct"`
+	// Partial holds, by index, the share that each answer earns which is partly right.
+	Partial map[int]float64 `db:"partial,null"`
 }
 
 // A Paper is one account's copy of an assignment. It is stored as JSON.
@@ -57,7 +60,7 @@ func (a *Assignment) NewPaper(rng *rand.Rand, taken func(quiz.Question) bool) Pa
 	for i, q := range a.Shared {
 		if q.IsSlot() {
 			slots[i] = q
-		} else if a.Dealt.Has(i) {
+		} else if a.Dealt.Has(i) && !a.Lab {
 			slots[i] = quiz.Question{Kind: q.Kind, Points: q.Points}
 		}
 	}
@@ -101,11 +104,14 @@ func (a *Assignment) Question(p Paper, index int) (q quiz.Question) {
 	return q
 }
 
-// Answer records r for the question at index on p, unless one that was received
-// later has overtaken it.
+// Answer records r for the question at index on p, unless one that was received later has overtaken it.
+// In a lab every answer is a try, and all are kept.
 func (a *Assignment) Answer(p *Paper, index int, r Response) {
 	switch last, answered := p.Answers[index]; {
 	case !answered:
+	case a.Lab:
+		r.Changes = last.Changes + 1
+		p.keep(index, last, diagnosis.MaxTries)
 	case r.Received.Before(last.Received) || r.Received.Before(last.Repeated):
 		return
 	case r.Value == last.Value:
@@ -113,24 +119,36 @@ func (a *Assignment) Answer(p *Paper, index int, r Response) {
 		r = last
 	default:
 		r.Changes = last.Changes + 1
-		p.keep(index, last)
+		p.keep(index, last, maxEarlier)
 	}
 	p.Answers[index] = r
-	p.Work.Answered = p.Work.Answered.With(index, true)
-	p.Work.Right = p.Work.Right.With(index, a.Question(*p, index).Judge(r.Value).Right)
+	given, _ := a.Given(*p, index)
+	p.Work.note(index, given)
 }
 
-func (p *Paper) keep(index int, changed Response) {
+func (w *Work) note(index int, given quiz.Choice) {
+	w.Answered = w.Answered.With(index, true)
+	w.Right = w.Right.With(index, given.Right)
+	delete(w.Partial, index)
+	if given.Part > 0 {
+		if w.Partial == nil {
+			w.Partial = map[int]float64{}
+		}
+		w.Partial[index] = given.Part
+	}
+}
+
+func (p *Paper) keep(index int, changed Response, most int) {
 	if p.Earlier == nil {
 		p.Earlier = map[int][]Response{}
 	}
 	p.Earlier[index] = append(p.Earlier[index], changed)
-	if len(p.Earlier[index]) > maxEarlier {
+	if len(p.Earlier[index]) > most {
 		p.Earlier[index] = slices.Delete(p.Earlier[index], 1, 2)
 	}
 }
 
-// History returns the answers kept for the question at index, ending with the one that stands.
+// History returns the answers kept for the question at index, ending with the latest.
 func (p Paper) History(index int) []Response {
 	if last, answered := p.Answers[index]; answered {
 		return append(slices.Clip(p.Earlier[index]), last)
@@ -138,14 +156,27 @@ func (p Paper) History(index int) []Response {
 	return nil
 }
 
-// Given returns the answer to the question at index on p, if there is one.
+// Given returns the answer that counts for the question at index on p, if there is one: the latest, or in
+// a lab the best.
 func (a *Assignment) Given(p Paper, index int) (quiz.Choice, bool) {
 	r, answered := p.Answers[index]
 	if !answered {
 		return quiz.Choice{}, false
 	}
-	return a.Question(p, index).Judge(r.Value), true
+	q := a.Question(p, index)
+	given := q.Judge(r.Value)
+	if a.Lab {
+		for _, earlier := range p.Earlier[index] {
+			if try := q.Judge(earlier.Value); try.Share() > given.Share() {
+				given = try
+			}
+		}
+	}
+	return given, true
 }
+
+// Tries returns how many answers a lab's paper has had.
+func (p Paper) Tries() int { return len(p.History(0)) }
 
 // Unanswered returns the numbers of the questions on p that count and have no answer.
 func (a *Assignment) Unanswered(p Paper) (numbers []int) {

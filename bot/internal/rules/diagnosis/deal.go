@@ -1,19 +1,32 @@
 package diagnosis
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/coinbot/coinbot/engine"
+	"github.com/coinbot/coinbot/engine/relative"
 )
 
-// candidates is how many rows compete for a place in a batch.
-const candidates = 150
-
-// A Batch is the rows of one test. Only [Deal] makes one, so nobody chooses its coins.
+// A Batch is the rows of one test. Only this package makes one, so nobody chooses its coins.
 type Batch struct {
 	Terms
-	rows []engine.Row
+	rules    relative.Rules
+	suspects []program
+	rows     []engine.Row
+}
+
+func newBatch(terms Terms, rules relative.Rules) Batch {
+	return Batch{Terms: terms, rules: rules, suspects: suspectsUnder(rules)}
+}
+
+// Right returns what a right program prints.
+func (b Batch) Right(row engine.Row) Output { return b.Answer.For(bestTotals(b.rules, row)) }
+
+func bestTotals(rules relative.Rules, row engine.Row) engine.Totals {
+	solution, _ := rules.Solve(row) // dealt rows are within every limit
+	return solution.Totals
 }
 
 // Rows returns the rows in the order in which they are run.
@@ -25,7 +38,10 @@ type place struct {
 	lowest, highest int64
 	// lopsided keeps every other coin near highest, and the rest small, so that the margin is large too.
 	lopsided bool
-	verdicts []engine.Verdict // that the row may have; any, if there are none
+	// past32Bits has coins of the same two sizes, wherever they make the answer too large for 32 bits.
+	past32Bits bool
+	hasZero    bool
+	verdicts   []engine.Verdict // that the row may have; any, if there are none
 }
 
 // places returns the plan of a batch. Rows of odd length decide most, since player 1 never loses an even one.
@@ -64,26 +80,40 @@ func (t Terms) places(harder bool) []place {
 
 // Deal returns a judge's batch, which depends only on rng. A harder one has longer rows.
 func Deal(j Judge, harder bool, rng *rand.Rand) Batch {
-	b := Batch{Terms: j.Terms()}
+	const candidates = 150
+	b := newBatch(j.Terms(), relative.Ends)
+	b = b.filled(b.places(harder), candidates, rng)
+	rng.Shuffle(len(b.rows), func(i, k int) { b.rows[i], b.rows[k] = b.rows[k], b.rows[i] })
+	return b
+}
+
+// filled returns the batch with a row for each place, each the best of some candidates.
+func (b Batch) filled(places []place, candidates int, rng *rand.Rand) Batch {
 	// A program counts for less each time that it is caught, so later rows go after those that are left.
-	weights := slices.Repeat([]float64{1}, len(known))
-	for _, p := range b.places(harder) {
-		row, caught := b.choose(p, weights, rng)
+	weights := slices.Repeat([]float64{1}, len(b.suspects))
+	b.rows = nil
+	for _, p := range places {
+		row, caught := b.choose(p, candidates, weights, rng)
 		b.rows = append(b.rows, row)
 		for _, i := range caught {
 			weights[i] /= 2
 		}
 	}
-	rng.Shuffle(len(b.rows), func(i, k int) { b.rows[i], b.rows[k] = b.rows[k], b.rows[i] })
 	return b
 }
 
-// choose returns the new row for a place that catches the greatest weight of known programs, and their indexes.
-func (b Batch) choose(p place, weights []float64, rng *rand.Rand) (best engine.Row, caught []int) {
+// choose returns the new row for a place that catches the greatest weight of suspects, and their indexes.
+func (b Batch) choose(p place, candidates int, weights []float64, rng *rand.Rand) (best engine.Row, caught []int) {
+	if candidates == 1 { // so there is no need to solve a long row
+		return p.draw(rng), nil
+	}
 	most := -1.0
 	for tried := 0; tried < candidates; {
 		row := p.draw(rng)
-		totals := engine.BestTotals(row)
+		if p.past32Bits {
+			row = b.enlarged(p, rng)
+		}
+		totals := bestTotals(b.rules, row)
 		isAllowed := !b.OddSum || row.Sum()%2 != 0
 		isWanted := p.verdicts == nil || slices.Contains(p.verdicts, totals.Verdict())
 		isDealt := func(r engine.Row) bool { return slices.Equal(r.Coins(), row.Coins()) }
@@ -94,7 +124,7 @@ func (b Batch) choose(p place, weights []float64, rng *rand.Rand) (best engine.R
 		var wrong []int
 		var weight float64
 		right := b.Answer.For(totals)
-		for i, k := range known {
+		for i, k := range b.suspects {
 			if k.prints(b.Answer, row) != right {
 				wrong = append(wrong, i)
 				weight += weights[i]
@@ -119,6 +149,47 @@ func (p place) draw(rng *rand.Rand) engine.Row {
 			coins[i] = p.lowest + rng.Int64N(9)
 		}
 	}
+	if p.hasZero {
+		coins[rng.IntN(len(coins))] = 0
+	}
+	return rowOf(coins)
+}
+
+// enlarged changes coins between small and huge, one at a time, until the answer needs more than 32 bits.
+func (b Batch) enlarged(p place, rng *rand.Rand) engine.Row {
+	const patience = 100 // changes, before it starts again
+	fits := int64(math.MaxUint32)
+	if b.Answer == Margin { // which needs a sign
+		fits = math.MaxInt32
+	}
+	hugeCoins := func(coins []int64) int64 {
+		totals := bestTotals(b.rules, rowOf(coins))
+		answer := totals.First
+		if b.Answer == Margin {
+			answer = max(totals.Margin(), -totals.Margin())
+		}
+		return (answer + p.highest/2) / p.highest
+	}
+	for {
+		coins := place{length: p.length, lowest: p.lowest, highest: smallCoin}.draw(rng).Coins()
+		var most int64
+		for range patience {
+			changed, i := slices.Clone(coins), rng.IntN(len(coins))
+			changed[i] = p.highest - rng.Int64N(smallCoin)
+			if coins[i] > smallCoin {
+				changed[i] = 1 + rng.Int64N(smallCoin)
+			}
+			if size := hugeCoins(changed); size >= most {
+				coins, most = changed, size
+			}
+			if most*p.highest > fits {
+				return rowOf(coins)
+			}
+		}
+	}
+}
+
+func rowOf(coins []int64) engine.Row {
 	row, _ := engine.NewRow(coins...) // every judge's limits are within the engine's
 	return row
 }

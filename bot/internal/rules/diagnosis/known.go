@@ -6,6 +6,7 @@ import (
 
 	"github.com/coinbot/coinbot/bot/internal/rules/lesson"
 	"github.com/coinbot/coinbot/engine"
+	"github.com/coinbot/coinbot/engine/relative"
 )
 
 // A program is a wrong one that people write.
@@ -17,13 +18,42 @@ type program struct {
 
 const largerEnd = "if both players take the larger end"
 
-// known holds the programs that a batch is dealt to catch, and that outputs are compared with.
+// suspectsUnder returns the programs that a batch is dealt to catch, and that outputs are compared with.
+func suspectsUnder(rules relative.Rules) []program {
+	if rules == relative.Ends {
+		return slices.Concat(known, misprints(rules))
+	}
+	usualGame := idea("if a turn is to take one coin from either end", total(lesson.Perfect))
+	return slices.Concat(shortcutsUnder(rules), misprints(rules), []program{usualGame})
+}
+
+// shortcutsUnder returns greedy play and parity.
+func shortcutsUnder(rules relative.Rules) []program {
+	greedyOn := func(turned func(engine.Row) engine.Row) program {
+		return program{does: "if every turn scores as much as it can at once", prints: func(a Answer, row engine.Row) Output {
+			totals, _ := rules.PlayGreedily(turned(row)) // dealt rows are within every limit
+			return a.For(totals)
+		}}
+	}
+	shortcuts := []program{greedyOn(func(row engine.Row) engine.Row { return row }), parity}
+	if isSymmetric := !slices.Contains(fromTheLeft, rules); isSymmetric {
+		shortcuts = append(shortcuts, greedyOn(engine.Row.Reverse)) // the right end on a tie
+	}
+	return shortcuts
+}
+
+var fromTheLeft = []relative.Rules{relative.Front2, relative.Front3, relative.Doubling}
+
+var parity = idea("if player 1 has the odd-placed or the even-placed coins, whichever add up to more",
+	total(lesson.Parity))
+
+// known holds the wrong ideas and slips of the usual game.
 var known = []program{
 	idea(largerEnd, greedy),
 	idea(largerEnd, func(row engine.Row) int64 { return greedy(row.Reverse()) }), // the right end on a tie
 	idea("if player 1 plays well, but player 2 always takes the larger end", total(lesson.GreedyOpponent)),
 	idea("if player 2 plays to help player 1", total(lesson.HelpfulOpponent)),
-	idea("if player 1 has the odd-placed or the even-placed coins, whichever add up to more", total(lesson.Parity)),
+	parity,
 	idea("if the players take the largest coin left, wherever it is", largestAnywhere),
 	idea("if player 1 has the first coin, the third, and so on", func(row engine.Row) int64 {
 		odd, _ := row.ParitySums()
@@ -37,21 +67,6 @@ var known = []program{
 	}),
 	lookingAhead(2), lookingAhead(3), lookingAhead(4),
 	idea("if you work out player 2's result in place of player 1's", total(lesson.OtherTotal)),
-	misprint("if a draw counts as a loss", AtLeastDraws, Wins.For),
-	misprint("if a loss by 1 counts as a draw", AtLeastDraws, func(t engine.Totals) Output {
-		return truth(t.Margin() >= -1)
-	}),
-	misprint("if you print the margin in place of player 1's total", Total, Margin.For),
-	misprint("if you print player 1's total in place of the margin", Margin, Total.For),
-	misprint("if the margin loses its sign", Margin, func(t engine.Totals) Output {
-		return number(max(t.Margin(), -t.Margin()))
-	}),
-	misprint("if the total is cut to 32 bits", Total, func(t engine.Totals) Output {
-		return number(int64(int32(t.First)))
-	}),
-	misprint("if the margin is cut to 32 bits", Margin, func(t engine.Totals) Output {
-		return number(int64(int32(t.Margin())))
-	}),
 	slip("whose cells for one coin are 0", table{of: lesson.Margins, noBase: true}),
 	slip("whose cells for one coin are 0", table{of: lesson.Totals, noBase: true}),
 	slip("whose cells are read before they are filled", table{of: lesson.Margins, topDown: true}),
@@ -68,14 +83,33 @@ func idea(does string, first func(engine.Row) int64) program {
 	}}
 }
 
-// misprint returns a program that plays perfectly, but prints the wrong thing when it is asked for one answer.
-func misprint(does string, asked Answer, instead func(engine.Totals) Output) program {
-	return program{does: does, prints: func(a Answer, row engine.Row) Output {
-		if a == asked {
-			return instead(engine.BestTotals(row))
-		}
-		return a.For(engine.BestTotals(row))
-	}}
+// misprints returns programs that play perfectly, but print the wrong thing when they are asked for one answer.
+func misprints(rules relative.Rules) []program {
+	misprint := func(does string, asked Answer, instead func(engine.Totals) Output) program {
+		return program{does: does, prints: func(a Answer, row engine.Row) Output {
+			if a == asked {
+				return instead(bestTotals(rules, row))
+			}
+			return a.For(bestTotals(rules, row))
+		}}
+	}
+	return []program{
+		misprint("if a draw counts as a loss", AtLeastDraws, Wins.For),
+		misprint("if a loss by 1 counts as a draw", AtLeastDraws, func(t engine.Totals) Output {
+			return truth(t.Margin() >= -1)
+		}),
+		misprint("if you print the margin in place of player 1's total", Total, Margin.For),
+		misprint("if you print player 1's total in place of the margin", Margin, Total.For),
+		misprint("if the margin loses its sign", Margin, func(t engine.Totals) Output {
+			return number(max(t.Margin(), -t.Margin()))
+		}),
+		misprint("if the total is cut to 32 bits", Total, func(t engine.Totals) Output {
+			return number(int64(int32(t.First)))
+		}),
+		misprint("if the margin is cut to 32 bits", Margin, func(t engine.Totals) Output {
+			return number(int64(int32(t.Margin())))
+		}),
+	}
 }
 
 func total(m lesson.Mistake) func(engine.Row) int64 {
@@ -104,14 +138,14 @@ func pairedEnds(row engine.Row) (first int64) {
 }
 
 func thenParity(row engine.Row) int64 {
-	parity, n := total(lesson.Parity), row.Len()
+	larger, n := total(lesson.Parity), row.Len()
 	switch {
 	case n == 1:
 		return row.Sum()
 	case n%2 == 0:
-		return parity(row)
+		return larger(row)
 	default:
-		return row.Sum() - min(parity(row.Slice(1, n)), parity(row.Slice(0, n-1)))
+		return row.Sum() - min(larger(row.Slice(1, n)), larger(row.Slice(0, n-1)))
 	}
 }
 

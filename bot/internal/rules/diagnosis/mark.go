@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/coinbot/coinbot/bot/internal/rules/lesson"
-	"github.com/coinbot/coinbot/engine"
 )
 
 // A Result is what a program's outputs on a batch show.
@@ -22,15 +21,8 @@ type Result struct {
 
 // Mark holds outputs, one for each row in order, against the right ones.
 func (b Batch) Mark(outputs []Output) (r Result) {
-	r.Shortest = -1
-	for i, row := range b.rows {
-		switch {
-		case outputs[i] == b.Answer.For(engine.BestTotals(row)):
-			r.Right++
-		case r.Shortest < 0 || row.Len() < b.rows[r.Shortest].Len():
-			r.Shortest = i
-		}
-	}
+	wrong, shortest := b.wrongRows(outputs)
+	r.Right, r.Shortest = len(b.rows)-len(wrong), shortest
 	// A program that always prints the same would match by chance.
 	varies := slices.ContainsFunc(outputs, func(o Output) bool { return o != outputs[0] })
 	if r.Right == len(b.rows) || !varies {
@@ -48,8 +40,23 @@ func (b Batch) Mark(outputs []Output) (r Result) {
 	return r
 }
 
+// wrongRows returns the indexes of the rows that fail, and of the shortest of them, or -1.
+func (b Batch) wrongRows(outputs []Output) (wrong []int, shortest int) {
+	shortest = -1
+	for i, row := range b.rows {
+		if outputs[i] == b.Right(row) {
+			continue
+		}
+		wrong = append(wrong, i)
+		if shortest < 0 || row.Len() < b.rows[shortest].Len() {
+			shortest = i
+		}
+	}
+	return wrong, shortest
+}
+
 func (b Batch) onlyMatch(outputs []Output) (match program, found bool) {
-	for _, p := range known {
+	for _, p := range b.suspects {
 		if !b.matches(p, outputs) {
 			continue
 		}

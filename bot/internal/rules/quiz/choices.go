@@ -66,6 +66,8 @@ func (q Question) distractors() []Choice {
 // to rank, counted from the smallest, as the row's distractors allow.
 func (q Question) withChoices(rng *rand.Rand, rank int) Question {
 	switch q.Kind {
+	case Fill:
+		q.Choices = []Choice{filledTable(q.Row)}
 	case Winner:
 		q.Choices = winnerChoices(q.Row)
 	case FirstMove:
@@ -84,6 +86,39 @@ func (q Question) withChoices(rng *rand.Rand, rank int) Question {
 		}
 		q.Choices = numberChoices(q.key(), distractors, rank)
 	}
+	return q
+}
+
+// offersGreedy reports false if greedy's total is a wrong answer that the choices lack.
+func (q Question) offersGreedy() bool {
+	greedy, isWrong := q.greedyChoice()
+	return !isWrong || slices.ContainsFunc(q.Choices, func(c Choice) bool {
+		return c.Mistake == lesson.Greedy || c.Text == "" && c.Value == greedy.Value
+	})
+}
+
+// greedyChoice reports false unless the question asks for a total, and that is not greedy's.
+func (q Question) greedyChoice() (_ Choice, isWrong bool) {
+	asked := q.totalsAsked()
+	if !asked.Kind.Numeric() || !q.OnRow() {
+		return Choice{}, false
+	}
+	values, _ := lesson.Greedy.Values(q.Subject()) // it takes linear time, and so does not fail
+	return Choice{Value: values[0], Mistake: lesson.Greedy}, values[0] != asked.key()
+}
+
+// WithGreedyOffered returns a question of a set as it is asked where no marks are at stake. Greedy's total
+// takes the place of the wrong choice that is furthest from it.
+func (q Question) WithGreedyOffered() Question {
+	if q.offersGreedy() {
+		return q
+	}
+	greedy, _ := q.greedyChoice()
+	distance := func(c Choice) int64 { return max(c.Value-greedy.Value, greedy.Value-c.Value) }
+	wrong := slices.DeleteFunc(slices.Clone(q.Choices), func(c Choice) bool { return c.Right })
+	slices.SortStableFunc(wrong, func(a, b Choice) int { return cmp.Compare(distance(a), distance(b)) })
+	q.Choices = append(wrong[:min(len(wrong), numericChoices-2)], greedy, Choice{Value: q.key(), Right: true})
+	slices.SortFunc(q.Choices, func(a, b Choice) int { return cmp.Compare(a.Value, b.Value) })
 	return q
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/coinbot/coinbot/engine"
 )
 
-// Above the easy level, the numbers on offer lie so close together that no estimate can single the key
+// In marked work above the easy level, the numbers on offer lie so close together that no estimate can single the key
 // out.
 
 const (
@@ -27,7 +27,7 @@ var cheapMistakes = []lesson.Mistake{
 // hasCloseChoices reports whether the kind's numbers are to lie close to the key. In homework most are typed instead.
 func (d Dealer) hasCloseChoices(kind Kind) bool {
 	offersNumbers := kind.Numeric() && !d.Varied
-	return d.Level != Easy && (kind == TableMove || offersNumbers)
+	return d.Level != Easy && !d.Unmarked && (kind == TableMove || offersNumbers)
 }
 
 // withCloseChoices puts the key at rank. A [TableMove] shuffles its totals, of which the key has totalsRank.

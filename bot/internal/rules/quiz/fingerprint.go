@@ -3,6 +3,7 @@ package quiz
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,10 +49,13 @@ func gcd(a, b int64) int64 {
 }
 
 // Fingerprints returns the fingerprints of the question's rows or, for a teacher's own question, of its
-// words.
+// words. A counterexample has that of its demand.
 func (q Question) Fingerprints() (prints []Fingerprint) {
 	if q.IsOwn() {
 		return []Fingerprint{q.wordsFingerprint()}
+	}
+	if d := q.Demand; d != nil {
+		return []Fingerprint{Fingerprint(fmt.Sprintf("counter %s %d %s", d.Method, d.Length, d.Start))}
 	}
 	for _, row := range q.Rows() {
 		prints = append(prints, FingerprintOf(row))

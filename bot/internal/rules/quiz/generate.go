@@ -1,6 +1,7 @@
 package quiz
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -32,6 +33,9 @@ type Dealer struct {
 	// Varied draws on larger coins, so that thousands of students with no
 	// clock running can each have rows of their own.
 	Varied bool
+	// Unmarked offers greedy's total and other real mistakes as the choices. An estimate can then often pick out
+	// the key, so it is not for work that counts.
+	Unmarked bool
 }
 
 // Plan returns count kinds of the topic, in random order and evenly spread.
@@ -43,6 +47,15 @@ func Plan(rng *rand.Rand, topic Topic, count int) []Kind {
 		plan = append(plan, kinds...)
 	}
 	return plan[:count]
+}
+
+// HomeworkPlan is [Plan] for homework with no topic. No answer to it is a pick among choices, and at [Hard]
+// no shortcut gives any. Every fifth question is a table, whose short cells are easy.
+func HomeworkPlan(rng *rand.Rand, count int) []Kind {
+	kinds := []Kind{BestTotal, Counter, NextCell, Cell, Fill}
+	plan := slices.Repeat(kinds, count/len(kinds)+1)[:count]
+	shuffle(rng, plan)
+	return plan
 }
 
 // Slots returns a slot for each kind of plan.
@@ -67,14 +80,16 @@ func (d Dealer) FillAll(questions []Question) []Question {
 		}
 		for range maxRedraws {
 			filled[i] = d.Fill(slot)
-			if !used[filled[i].Row.String()+filled[i].Prompt] {
+			if !used[filled[i].identity()] {
 				break
 			}
 		}
-		used[filled[i].Row.String()+filled[i].Prompt] = true
+		used[filled[i].identity()] = true
 	}
 	return filled
 }
+
+func (q Question) identity() string { return fmt.Sprint(q.Row, q.Prompt, q.Demand) }
 
 // Fill deals a question for a slot. It keeps the points, the time and the words that the slot's author gave.
 func (d Dealer) Fill(slot Question) Question {
@@ -90,6 +105,8 @@ func (d Dealer) Fill(slot Question) Question {
 func (d Dealer) Question(kind Kind) Question {
 	if kind.Topic() == Concepts {
 		return d.concept(kind)
+	} else if kind == Counter {
+		return d.counter()
 	}
 	rank, trap := d.Rand.IntN(kind.choices()), d.Rand.IntN(2) == 0
 	size, highest := d.shape(kind, rank)
@@ -123,7 +140,8 @@ func (d Dealer) Question(kind Kind) Question {
 		default:
 			q = q.withChoices(d.Rand, rank)
 		}
-		return len(q.Choices) == kind.choices() && q.Choices[rank].Right
+		isKeyInPlace := len(q.Choices) == kind.choices() && q.Choices[rank].Right
+		return isKeyInPlace && (!d.Unmarked || q.offersGreedy())
 	}
 	const maxSearches = 20 // each is of 2,000 rows
 	for range maxSearches {
@@ -136,6 +154,8 @@ func (d Dealer) Question(kind Kind) Question {
 
 func (k Kind) choices() int {
 	switch k {
+	case Fill:
+		return 1
 	case FirstMove:
 		return 2
 	case Winner:
@@ -159,6 +179,8 @@ func (d Dealer) shape(kind Kind, rank int) (size int, highest int64) {
 	switch kind {
 	case BestTotal, Cell, NextCell, TableMove: // the fewest that can rule out the level's shortcuts with ease
 		return [...]int{4, 5, 7}[level], highest
+	case Fill:
+		return [...]int{minFillCoins, minFillCoins, maxFillCoins}[level], highest
 	case WrongCell:
 		return [...]int{5, 7, maxTableCoins}[level], highest
 	case GreedyTotal: // only adding up
@@ -184,7 +206,9 @@ func (q Question) worthAsking(level Level, trap bool) bool {
 	switch {
 	case q.Kind == WrongCell:
 		return true
-	case q.Kind.Topic() == DP && level != Easy:
+	case q.Kind == Fill && level != Hard:
+		return lesson.BeatsSums(row)
+	case q.Kind == Fill, q.Kind.Topic() == DP && level != Easy:
 		return lesson.BeatsSums(row) && (level == Medium || lesson.BeatsShortcuts(row, engine.First))
 	}
 	best := engine.BestTotals(row)

@@ -59,6 +59,12 @@ func isRight(q Question, c Choice) bool {
 
 func checkKey(t *testing.T, q Question) {
 	t.Helper()
+	if q.Kind == Fill {
+		if right := carryOn(q.Row, lesson.Cell{}, 0); q.Choices[0].Entry() != right || q.Judge("9").Share() > 0 {
+			t.Fatalf("the key of %+v is not %s", q, right)
+		}
+		return
+	}
 	seen := map[string]bool{}
 	for _, c := range q.Choices {
 		shown := fmt.Sprint(c.Value)

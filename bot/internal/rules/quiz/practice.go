@@ -29,10 +29,10 @@ type Miss struct {
 	Mistake lesson.Mistake `json:"mistake,omitempty"`
 }
 
-// tempts reports whether q has a wrong choice that comes from the same mistake.
+// tempts reports whether q has a wrong choice that comes from the same mistake, or asks for the same working.
 func (m Miss) tempts(q Question) bool {
 	repeatsIt := func(c Choice) bool { return !c.Right && c.Mistake == m.Mistake }
-	return q.Kind == m.Kind && slices.ContainsFunc(q.Choices, repeatsIt)
+	return q.Kind == m.Kind && (q.Kind.IsWorking() || slices.ContainsFunc(q.Choices, repeatsIt))
 }
 
 // Ask moves on to a new question. While there are misses in the topic, about
@@ -41,7 +41,7 @@ func (p *Practice) Ask(rng *rand.Rand, now time.Time) {
 	const maxRedraws = 30
 	p.Number++
 	p.Asked = now
-	dealer := Dealer{Rand: rng, Level: p.Level}
+	dealer := Dealer{Rand: rng, Level: p.Level, Unmarked: true}
 	misses := slices.DeleteFunc(slices.Clone(p.Misses), func(m Miss) bool { return !p.Topic.covers(m.Kind) })
 	if len(misses) == 0 || rng.IntN(2) == 0 {
 		p.Question = dealer.Question(Plan(rng, p.Topic, 1)[0])

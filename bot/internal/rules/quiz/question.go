@@ -3,12 +3,14 @@
 package quiz
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
 
+	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
 	"github.com/coinbot/coinbot/bot/internal/rules/lesson"
 	"github.com/coinbot/coinbot/engine"
 )
@@ -37,6 +39,13 @@ const (
 	TableMove Kind = "table move" // which move a table says to make, and what it gets
 )
 
+// The kinds whose answer is text, and may earn part of the points.
+const (
+	Fill    Kind = "fill"    // a row's whole table
+	Counter Kind = "counter" // a row on which a method falls short
+	Program Kind = "program" // what a program prints; only a programming assignment asks it
+)
+
 // The kinds of question that a teacher writes in full.
 const (
 	OwnChoice Kind = "choice" // any of its right choices earns the point
@@ -44,12 +53,18 @@ const (
 )
 
 // Kinds lists those that a set can ask of a row.
-var Kinds = []Kind{Winner, FirstMove, BestTotal, GreedyTotal, ParityTotal, Cell, GreedyFails}
+var Kinds = []Kind{Winner, FirstMove, BestTotal, GreedyTotal, ParityTotal, Cell, GreedyFails, Fill}
 
 // Numeric reports whether the answer is a number, which homework has typed.
 func (k Kind) Numeric() bool {
 	return slices.Contains([]Kind{BestTotal, GreedyTotal, ParityTotal, Cell, NextCell, OwnNumber}, k)
 }
+
+// IsWorking reports whether the answer is several numbers, which are typed even in a live quiz.
+func (k Kind) IsWorking() bool { return k == Fill || k == Counter }
+
+// IsTyped reports whether questions of the kind never have choices on offer.
+func (k Kind) IsTyped() bool { return k.IsWorking() || k == OwnNumber }
 
 // A Topic groups the kinds that teach one thing.
 type Topic string
@@ -60,11 +75,12 @@ const (
 	Parity   Topic = "parity"
 	DP       Topic = "dp"
 	Concepts Topic = "concepts"
-	Mixed    Topic = "mixed" // all that are asked of a row
+	Working  Topic = "working"
+	Mixed    Topic = "mixed" // all that have choices, and are asked of a row
 )
 
 // Topics lists every topic.
-var Topics = []Topic{Greedy, Parity, DP, Concepts, Mixed}
+var Topics = []Topic{Greedy, Parity, DP, Concepts, Working, Mixed}
 
 // Kinds returns those that are dealt under the topic.
 func (t Topic) Kinds() []Kind {
@@ -75,6 +91,8 @@ func (t Topic) Kinds() []Kind {
 		return []Kind{Winner, ParityTotal}
 	case DP:
 		return []Kind{BestTotal, Cell, NextCell, WrongCell, TableMove}
+	case Working:
+		return []Kind{Fill, Counter}
 	case Concepts:
 		return []Kind{Recurrence, BaseCase, FillOrder, Subproblems, Cost, WhyNotGreedy, Guarantee}
 	default:
@@ -102,6 +120,9 @@ type Question struct {
 	From     int   `json:"from,omitempty"`
 	To       int   `json:"to,omitempty"`
 	Misprint int64 `json:"misprint,omitempty"` // what a WrongCell shows there
+	// Demand is what a Counter asks for, and Lab what a Program does.
+	Demand *Demand        `json:"demand,omitempty"`
+	Lab    *diagnosis.Lab `json:"lab,omitempty"`
 	// Prompt is the whole of a question that has no row, and else a teacher's words above it.
 	Prompt      string        `json:"prompt,omitempty"`
 	Explanation string        `json:"explanation,omitempty"` // shown with the key
@@ -111,7 +132,7 @@ type Question struct {
 	Points *float64 `json:"points,omitempty"`
 	// Ruling is stored with the assignment, and filled in from there.
 	Ruling Ruling `db:"-" json:"-"`
-	// Choices are those on offer; for OwnNumber, the right answers.
+	// Choices are those on offer; for OwnNumber, the right answers; for working, one right answer.
 	Choices []Choice `json:"choices"`
 }
 
@@ -138,6 +159,9 @@ func (q Question) Worth() float64 {
 	return *q.Points
 }
 
+// Earns returns the points for a share of the question.
+func (q Question) Earns(share float64) float64 { return RoundPoints(share * q.Worth()) }
+
 // IsOwn reports whether a teacher gave the question's key.
 func (q Question) IsOwn() bool { return q.Kind == OwnChoice || q.Kind == OwnNumber }
 
@@ -161,20 +185,29 @@ type Choice struct {
 	// Tolerance is how far from a key's Number an answer may be, if its author said.
 	Tolerance Number `json:"tolerance,omitempty"`
 	Percent   bool   `json:"percent,omitempty"` // the key was written as a percentage
+	// Typed is an answer that is text.
+	Typed Entry `json:"typed,omitempty"`
+	// Part is the share of the points that an answer earns although it is not right. [Question.Judge] works it out.
+	Part float64 `db:"-" json:"-"`
 }
 
-// An Entry is an answer as a paper stores it: a choice's Number, or else its Value in digits.
+// Share returns how much of its question's points the answer earns, from 0 to 1.
+func (c Choice) Share() float64 {
+	if c.Right {
+		return 1
+	}
+	return c.Part
+}
+
+// An Entry is an answer as a paper stores it: a choice's Typed or Number, or else its Value in digits.
 type Entry string
 
 // Entry returns the answer that [Question.Judge] takes for c.
 func (c Choice) Entry() Entry {
-	if c.Number != "" {
-		return Entry(c.Number)
-	}
-	return Entry(strconv.FormatInt(c.Value, 10))
+	return cmp.Or(c.Typed, Entry(c.Number), Entry(strconv.FormatInt(c.Value, 10)))
 }
 
-// A Pick is an answer in a live quiz: the index of a choice in digits, or for an OwnNumber its [Number].
+// A Pick is an answer in a live quiz: the index of a choice in digits, or the [Entry] if its kind is typed.
 type Pick string
 
 // PickOf returns the pick of the choice at an index.
@@ -188,7 +221,7 @@ func (p Pick) Index() int {
 
 // Picked returns the choice that a pick amounts to.
 func (q Question) Picked(p Pick) Choice {
-	if q.Kind == OwnNumber {
+	if q.Kind.IsTyped() {
 		return q.Judge(Entry(p))
 	}
 	return q.Choices[p.Index()]
@@ -227,9 +260,21 @@ func (q Question) Rows() (rows []engine.Row) {
 // Judge returns the choice that an answer amounts to. A typed number need not
 // be one of those on offer, and may still be a known mistake.
 func (q Question) Judge(answer Entry) Choice {
-	if q.Kind == OwnNumber {
+	switch q.Kind {
+	case OwnNumber:
 		accepts := func(key Choice) bool { return key.accepts(Number(answer)) }
 		return Choice{Number: Number(answer), Right: slices.ContainsFunc(q.Choices, accepts)}
+	case Fill:
+		if len(answer.Numbers()) != q.Blanks() {
+			return Choice{Typed: answer}
+		}
+		slips, _ := lesson.NewFilled(q.Row, answer.Numbers()).Errors()
+		return answer.earning(q.Blanks()-len(slips), q.Blanks())
+	case Counter:
+		return Choice{Typed: answer, Right: q.Demand.Method.Loss(answer.Row()) >= q.Demand.Loss}
+	case Program:
+		return answer.earning(diagnosis.ParseTry(string(answer)).Count(), int(diagnosis.Groups))
+	default:
 	}
 	value, _ := strconv.ParseInt(string(answer), 10, 64)
 	matches := func(c Choice) bool { return c.Value == value }
@@ -254,6 +299,10 @@ func (q Question) allowance() time.Duration {
 		// The recurrence needs every other diagonal, and one or two coins need no working.
 		cells := max((n-1)/2, 1) * max((n-1)/2, 1)
 		return min(toRead+time.Duration(cells-1)*perCell, most)
+	case Fill:
+		return toRead + time.Duration(q.Blanks())*perCell
+	case Counter:
+		return 8 * toRead
 	case WrongCell:
 		return 4 * toRead
 	case GreedyFails, NextCell, TableMove:

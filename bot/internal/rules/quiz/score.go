@@ -53,10 +53,10 @@ func (v Votes) Ranked() []Pick {
 	})
 }
 
-// Misconception returns the wrong pick made most often, if any was made.
+// Misconception returns the wrong pick made most often, if any was made. Working is too varied to have one.
 func (v Votes) Misconception(q Question) (Pick, bool) {
 	for _, pick := range v.Ranked() {
-		if !q.Picked(pick).Right {
+		if !q.Kind.IsWorking() && !q.Picked(pick).Right {
 			return pick, true
 		}
 	}
@@ -74,11 +74,13 @@ type Score struct {
 // Earns returns the points that the score has for the question at index, which is q.
 func (s Score) Earns(index int, q Question) float64 {
 	pick, answered := s.Picks[index]
-	earned := q.Ruling != Voided && answered && q.Picked(pick).Right
-	if q.Ruling == Granted || earned {
+	switch {
+	case q.Ruling == Granted:
 		return q.Worth()
+	case q.Ruling == Voided || !answered:
+		return 0
 	}
-	return 0
+	return q.Earns(q.Picked(pick).Share())
 }
 
 // Possible returns the most points that the scored questions can earn.

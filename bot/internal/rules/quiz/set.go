@@ -40,12 +40,14 @@ func (q Question) Pose(rng *rand.Rand) (Question, error) {
 		return Question{}, advice.Errorf("Parity guarantees player 1 nothing on %d coins. Use an even row.", n)
 	case q.Kind == Cell && (q.From < 1 || q.From > q.To || q.To > n):
 		return Question{}, advice.Errorf("This row has no cell %d,%d. Use I,J with 1 ≤ I ≤ J ≤ %d.", q.From, q.To, n)
+	case q.Kind == Fill && (n < minFillCoins || n > maxFillCoins):
+		return Question{}, advice.Errorf("The kind fill needs %d or %d coins, not %d.", minFillCoins, maxFillCoins, n)
 	case q.Kind == GreedyFails && !greedyFails(q.Row):
 		return Question{}, advice.Error("The kind fails needs a row that player 1 can win but loses by greedy play, " +
 			"such as 5 10 25 10.")
 	}
 	q = q.withChoices(rng, rng.IntN(numericChoices))
-	if len(q.Choices) < 2 {
+	if len(q.Choices) < 2 && !q.Kind.IsTyped() {
 		return Question{}, advice.Error("Every method gives the same answer on this row, " +
 			"so there is nothing to choose from. Use another row.")
 	}
@@ -61,7 +63,7 @@ func (q Question) WhyTrivial() string {
 	switch {
 	case q.Kind == FirstMove && len(solution.BestMoves) == 2:
 		return "both ends are best, so every answer is right"
-	case greedy == solution.Totals && max(odd, even) == greedy.First:
+	case q.Kind != Fill && greedy == solution.Totals && max(odd, even) == greedy.First:
 		return "greedy, parity and perfect play all give the same total"
 	}
 	return ""

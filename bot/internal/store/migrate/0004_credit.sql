@@ -26,6 +26,11 @@ ALTER TABLE answers DROP COLUMN pick;
 -- When a paper's answers were made final.
 ALTER TABLE papers ADD COLUMN handed_in BIGINT;
 
+-- The share that each partly right answer earns, as JSON.
+ALTER TABLE papers ADD COLUMN partial TEXT;
+DROP INDEX papers_work;
+CREATE INDEX papers_work ON papers (assignment, person, answered, correct, partial);
+
 -- A regrade judges papers outside any transaction, and tells by this which have changed since.
 ALTER TABLE papers ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
 

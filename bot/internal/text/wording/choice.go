@@ -8,6 +8,7 @@ import (
 
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/embargo/cleared"
+	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 	"github.com/coinbot/coinbot/engine"
@@ -59,6 +60,10 @@ func Choice(q quiz.Question, c quiz.Choice) string {
 	switch q.Kind {
 	case quiz.OwnNumber:
 		return Number(c)
+	case quiz.Fill, quiz.Counter:
+		return string(c.Typed)
+	case quiz.Program:
+		return Try(diagnosis.ParseTry(string(c.Typed)))
 	case quiz.Winner:
 		return [...]string{"player 2", "a draw", "player 1"}[c.Value-int64(engine.SecondWins)]
 	case quiz.FirstMove:
@@ -72,7 +77,7 @@ func Choice(q quiz.Question, c quiz.Choice) string {
 
 // Picked writes an answer in a live quiz, with its letter if it has one.
 func Picked(q quiz.Question, p quiz.Pick) string {
-	if q.Kind == quiz.OwnNumber || GoesByLetter(q) {
+	if q.Kind.IsTyped() || GoesByLetter(q) {
 		return Choice(q, q.Picked(p))
 	}
 	return Letter(p.Index()) + ": " + Choice(q, q.Picked(p))
@@ -82,11 +87,14 @@ func Picked(q quiz.Question, p quiz.Pick) string {
 // if a teacher's words would otherwise run together.
 func Key(key cleared.Question, lettered bool) string {
 	q := key.Question()
+	if q.Kind == quiz.Counter && !q.IsSlot() {
+		return Choice(q, q.Choices[0]) + ", among others"
+	}
 	lettered = lettered || q.Kind == quiz.OwnChoice && len(RightLetters(key)) > 1
 	var right []string
 	for i, c := range q.Choices {
 		switch {
-		case c.Right && lettered && q.Kind != quiz.OwnNumber:
+		case c.Right && lettered && !q.Kind.IsTyped():
 			right = append(right, strings.TrimSuffix(Picked(q, quiz.PickOf(i)), "."))
 		case c.Right:
 			right = append(right, Choice(q, c))

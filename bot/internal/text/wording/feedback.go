@@ -13,10 +13,13 @@ import (
 // SayWorking shows how the right answer is reached. If the author's explanation would leave the
 // message without room for its last lines, it leaves that out and reports false.
 func SayWorking(m *say.Message, key cleared.Question) (whole bool) {
-	q := key.Question()
-	if q.OnRow() {
+	if key.Question().OnRow() {
 		sayRowWorking(m, key)
 	}
+	return sayExplanation(m, key.Question())
+}
+
+func sayExplanation(m *say.Message, q quiz.Question) (whole bool) {
 	var explanation say.Message
 	explanation.Written(q.Explanation)
 	if q.Explanation != "" && !m.Fits(explanation.Size()+frame) {
@@ -38,6 +41,8 @@ func sayRowWorking(m *say.Message, key cleared.Question) {
 	solution := engine.Solve(row)
 	greedyLine, greedy := engine.Play(row, engine.Greedy, engine.Greedy)
 	switch q.Kind {
+	case quiz.Fill:
+		m.Say("%v", say.Block(tableWith(row, func(c lesson.Cell) string { return say.Itoa(bestOf(key.Row(), c.I, c.J)) })))
 	case quiz.GreedyTotal:
 		m.Say("Greedy play: %s. Totals: %s.", told(greedyLine), Totals(greedy))
 	case quiz.GreedyFails:
@@ -88,9 +93,16 @@ func Misconception(key cleared.Question, c quiz.Choice) string {
 // SayFeedback tells someone how their own answer did, and why. It reports as [SayWorking] does.
 func SayFeedback(m *say.Message, key cleared.Question, c quiz.Choice) (whole bool) {
 	q := key.Question()
-	if c.Right {
+	switch {
+	case q.Kind == quiz.Fill:
+		sayFilled(m, key, c)
+		return sayExplanation(m, q)
+	case c.Right:
 		m.Say("%v You answered %s.", say.Bold("Right!"), Choice(q, c))
-	} else {
+	case q.Kind == quiz.Counter:
+		m.Say("%v One row that works is %s. You answered %s.",
+			say.Bold("Not quite."), Choice(q, q.Choices[0]), Choice(q, c))
+	default:
 		m.Say("%v You answered %s", say.Bold("Not quite."), Choice(q, c))
 		if why := Misconception(key, c); why != "" {
 			m.Add(", which is %s", why)
@@ -102,7 +114,10 @@ func SayFeedback(m *say.Message, key cleared.Question, c quiz.Choice) (whole boo
 
 // SayUnanswered is [SayFeedback] for someone who did not answer.
 func SayUnanswered(m *say.Message, key cleared.Question) (whole bool) {
-	m.Say("You didn't answer this one. The answer is %s.", Key(key, false))
+	m.Say("You didn't answer this one.")
+	if key.Question().Kind != quiz.Fill { // whose working is its answer
+		m.Add(" The answer is %s.", Key(key, false))
+	}
 	return SayWorking(m, key)
 }
 

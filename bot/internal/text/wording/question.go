@@ -29,6 +29,8 @@ func Question(q quiz.Question) string {
 			"the most that the player to move can be sure of from coins %[1]d to %[2]d?", q.From, q.To)
 	case quiz.NextCell:
 		return fmt.Sprintf("What goes in the next cell, best(%d,%d)?", q.From, q.To)
+	case quiz.Fill:
+		return fmt.Sprintf("Give the %d cells that are marked ?, row by row.", q.Blanks())
 	case quiz.WrongCell:
 		return "One of these cells is wrong, and all the others in the table are right. Which is it?"
 	case quiz.TableMove:
@@ -50,6 +52,11 @@ func SayQuestion(m *say.Message, q quiz.Question) {
 	}
 	for _, line := range howToAnswer(q) {
 		m.Say("%s", line)
+	}
+	if q.Demand != nil {
+		sayDemand(m, q.Demand)
+	} else if q.Lab != nil {
+		sayLab(m, q.Lab)
 	}
 	if !q.OnRow() {
 		return
@@ -82,6 +89,8 @@ func howToAnswer(q quiz.Question) (lines []string) {
 func questionTable(q quiz.Question) []string {
 	from, to := q.From, q.To
 	switch q.Kind {
+	case quiz.Fill:
+		return tableWith(q.Row, func(lesson.Cell) string { return "?" })
 	case quiz.TableMove:
 		from, to = 1, q.Row.Len()
 	case quiz.NextCell, quiz.WrongCell:
@@ -101,6 +110,11 @@ func questionTable(q quiz.Question) []string {
 func Summary(q quiz.Question) string {
 	if q.IsSlot() {
 		return strings.TrimSuffix(fmt.Sprintf("a dealt row | %s | %s", q.Kind, q.Prompt), " | ")
+	}
+	if d := q.Demand; d != nil {
+		return fmt.Sprintf("%s | %s | %s, at least %d less", pattern(d), q.Kind, d.Method, d.Loss)
+	} else if q.Lab != nil {
+		return fmt.Sprintf("a program | %s | %s", q.Lab.Judge, q.Lab.Rules)
 	}
 	if !q.OnRow() {
 		return strings.Join(strings.Fields(q.Prompt), " ")
