@@ -73,6 +73,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 		{"quiz next", "", hosts + " admin dean", casual},
 		{"quiz extend", "", hosts + " admin dean", casual},
 		{"quiz revote", "", hosts + " admin dean", casual},
+		{"quiz split", "", hosts + " admin dean", casual},
 		{"quiz hosts", "staff", staff, ""},
 		{"quiz skip", "", hosts + " admin dean", casual},
 		{"quiz stop", "", hosts + " admin dean", casual},
@@ -84,6 +85,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 	covered := []string{
 		"homework open",
 		"homework answer",
+		"homework enter",
 		"homework hand-in",
 		"homework list",
 		"quiz save",

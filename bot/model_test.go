@@ -40,13 +40,14 @@ func TestRandomTerms(t *testing.T) {
 					m.startQuiz, m.runQuiz, m.runQuiz, m.answerQuiz, m.answerHomework, m.answerHomework,
 					m.answerHomework, m.pry, m.pry, m.cheat, m.cheat,
 				}
-				marks, stranger := newMarkBook(m), newStranger(m, seed)
+				marks, credit, stranger := newMarkBook(m), newCreditBook(m, seed), newStranger(m, seed)
 				for range steps {
 					pickOne(m.rng, actions)()
 					stranger.meddle()
 					time.Sleep(time.Second)
 					m.checkWork()
 					marks.step()
+					credit.step()
 				}
 			})
 		})
@@ -56,6 +57,7 @@ func TestRandomTerms(t *testing.T) {
 		"a key released early", "work archived", "marks regraded", "extra time used", "a mark made up",
 		"a button tried elsewhere", "a code tried elsewhere", "a cheat refused", "a key by disguise 1, after handing in",
 		"a key by disguise 3, after handing in", "a live mark kept", "a graded quiz", "a code used",
+		"part of the points for lab", "part of the points for table", "a counterexample found",
 	} {
 		if reached[state] == 0 {
 			t.Errorf("no term got as far as %s", state)

@@ -26,7 +26,7 @@ func TestTheREADMEShowsARealExchange(t *testing.T) {
 > prof: quiz start set:one pace:host
 > ana: answer 27
 > ben: answer 27
-> cy: answer C
+> cy: answer 21
 # shown
 > /coins solve 18 20 15 30 10 14
 > ana: /coins share

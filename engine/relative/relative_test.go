@@ -165,3 +165,18 @@ func BenchmarkAtLimit(b *testing.B) {
 		})
 	}
 }
+
+func TestPlayGreedily(t *testing.T) {
+	row, _ := engine.NewRow(1, 9, -4, 2)
+	for rules, want := range map[Rules]engine.Totals{
+		Ends:      {First: 11, Second: -3},
+		Ring:      {First: 11, Second: -3},
+		Front2:    {First: 10, Second: -2},
+		Runs:      {First: 6, Second: 2},
+		Remainder: {First: 16, Second: 5},
+	} {
+		if got, err := rules.PlayGreedily(row); got != want || err != nil {
+			t.Errorf("under %s, got %v and %v, want %v", rules, got, err, want)
+		}
+	}
+}

@@ -19,10 +19,12 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/input/dates"
 	"github.com/coinbot/coinbot/bot/internal/input/gradebook"
 	"github.com/coinbot/coinbot/bot/internal/input/numbers"
+	"github.com/coinbot/coinbot/bot/internal/input/outputs"
 	"github.com/coinbot/coinbot/bot/internal/input/setfile"
 	"github.com/coinbot/coinbot/bot/internal/input/sheet"
 	"github.com/coinbot/coinbot/bot/internal/input/statement"
 	"github.com/coinbot/coinbot/bot/internal/rules/class"
+	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/engine"
 )
@@ -95,7 +97,7 @@ var readers = map[string]reader{
 			"5«:00»pm",
 		},
 	},
-	"numbers": {readNumber, []seed{"1«,000».5", "«9»/«7»", "«*»−３e«9»«*»", "«`»٣« »"}},
+	"numbers": {readNumber, []seed{"1«,000».5", "«9»/«7»", "«*»−３e«9»«*»", "«`»٣« »", "«3, 9; »1", "«try1-abcd/01.in: 5\n»^C"}},
 }
 
 func readRow(_ context.Context, input string) error {
@@ -185,6 +187,10 @@ func readNumber(_ context.Context, input string) error {
 	numbers.Whole(input)
 	numbers.Decimal(input)
 	_, _ = answers.ReadKeys(input)
+	row, _ := engine.NewRow(3, 9, 1, 2, 8)
+	answers.ReadPick(quiz.Question{Kind: quiz.Fill, Row: row}, input)
+	answers.ReadPick(quiz.Question{Kind: quiz.Counter, Demand: &quiz.Demand{Length: 6, Start: row}}, input)
+	_, _ = outputs.ReadTry(input, "try1-abcd", diagnosis.Total, 19)
 	return nil
 }
 

@@ -154,13 +154,15 @@ func quizRand(c command.Call) *rand.Rand {
 
 // dealQuestions gives a quiz its questions, or fills the slots of its set. It returns which it dealt.
 func dealQuestions(c command.Call, l *quiz.Live, level quiz.Level) (dealt class.Mask) {
-	dealer := quiz.Dealer{Rand: quizRand(c), Level: level, Unmarked: l.Graded == ""}
+	dealer := quiz.Dealer{Level: level, Unmarked: l.Graded == ""}
 	if l.Questions == nil {
+		dealer.Rand = quizRand(c)
 		l.Questions = dealer.Questions(course.Plan(c, dealer.Rand))
 		return 1<<len(l.Questions) - 1
 	}
 	for i, q := range l.Questions {
 		if q.IsSlot() {
+			dealer.Rand = command.NewRand()
 			l.Questions[i] = dealer.Fill(q)
 			dealt = dealt.With(i, true)
 		} else if dealer.Unmarked {

@@ -66,14 +66,17 @@ func (s attempt) nextTests(c command.Call) (_ diagnosis.Tests, folder string) {
 	return tests, outputs.Folder(try, uint16(checksum))
 }
 
-// bestTry says in a sentence how far a student has got.
+// bestTry says in a sentence how far a student has got. It needs only the assignment's outline.
 func (s attempt) bestTry() string {
-	best, tried := s.Given(s.paper, 0)
-	if !tried {
+	if s.paper.Tries() == 0 {
 		return "You have sent no outputs."
 	}
-	return fmt.Sprintf("Your best is %s, after %d of %d tries.",
-		wording.Choice(s.Shared[0], best), s.paper.Tries(), diagnosis.MaxTries)
+	best := 0
+	for _, try := range triesOn(s.Assignment, s.paper) {
+		best = max(best, try.Count())
+	}
+	return fmt.Sprintf("Your best is %d of %d groups, after %d of %d tries.",
+		best, diagnosis.Groups, s.paper.Tries(), diagnosis.MaxTries)
 }
 
 // showLab gives the statement and, while the student may try, their next tests.

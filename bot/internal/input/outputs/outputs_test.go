@@ -36,3 +36,17 @@ func TestRead(t *testing.T) {
 		}
 	}
 }
+
+func TestReadTry(t *testing.T) {
+	for text, want := range map[string]string{
+		"try2-00ff/01.in: 5\ntry2-00ff/02.in: 7\n": "[5 7] <nil>",
+		"try2-00ff\\01.in: 5\r\n^C\r\n":            "[5 no answer] <nil>",
+		"5 7":                                      "[5 7] <nil>",
+		"try1-00ff/01.in: 5\ntry1-00ff/02.in: 7\n": "[] " + ErrOtherTests.Error(),
+	} {
+		got, err := ReadTry(text, Folder(2, 255), diagnosis.Total, 2)
+		if fmt.Sprint(got, err) != want {
+			t.Errorf("%q gives %v and %v, want %s", text, got, err, want)
+		}
+	}
+}

@@ -252,7 +252,7 @@ func TestAWrittenSetReadsTheSame(t *testing.T) {
 				d.Correct = pick("A", "B", "A,B", "A B E", "C")
 			default:
 				d.row = fmt.Sprintf("%s | %s |", pick("5 10 25 10", "-3 100 250 1000 7 40"),
-					pick("winner", "move", "total", "greedy", "parity", "cell 1,3"))
+					pick("winner", "move", "total", "greedy", "parity", "cell 1,3", "fill"))
 				if rng.IntN(9) == 0 {
 					d.row = "5 10 25 10 | fails"
 				}
