@@ -310,7 +310,8 @@ func isUnclear(b block, stem []textLine) bool {
 	for i, l := range stem {
 		_, number := openingOf(l)
 		opensTheNext := b.opened && number == b.number+1
-		if i > 0 && (opensTheNext || l.kind == explainingLine) {
+		asksInAList := !b.opened && asks(l) && l.item.style != 0
+		if i > 0 && (opensTheNext || asksInAList || l.kind == explainingLine) {
 			return true
 		} else if l.kind == proseLine && (i == 0 || !isFilled(stem[i-1])) {
 			paragraphs++

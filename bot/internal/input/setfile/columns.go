@@ -116,7 +116,10 @@ func (t table) alternatives() (all [][]part) {
 		if !t.has(choicePart, wrongChoicePart) {
 			keyed.set(choicePart, choices...)
 		}
-		all = append(all, keyed.parts, typed)
+		all = append(all, keyed.parts)
+		if key > text || t.has(correctPart) { // a number before the question is more likely its level
+			all = append(all, typed)
+		}
 	}
 	return all
 }

@@ -59,7 +59,9 @@ func (r *reader) settleChoices(t table) (err error) {
 		beside = answer == "y"
 	}
 	if !beside {
-		return r.settleKeys(drafts, t.Heading.Cells[t.columns(correctPart)[0]], t.labels[columns[0]] == '1')
+		// A heading such as choice1 is for a program, which may well count from 0.
+		numbered := slices.Contains(strings.Fields(t.Heading.Cells[columns[0]]), "1")
+		return r.settleKeys(drafts, t.Heading.Cells[t.columns(correctPart)[0]], numbered)
 	}
 	for _, d := range drafts {
 		wrong := slices.DeleteFunc(d.Choices, func(choice string) bool { return choice == "" })

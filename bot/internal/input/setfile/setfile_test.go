@@ -164,9 +164,11 @@ func TestWhatIsRefused(t *testing.T) {
 		"Question,Answer,Time\nSum?,4,2":                                "from 5 to 3600",
 		"Row,Kind,Answer\n5 10 25 10,move,right":                        "mine is left (5)",
 		"Which?\nA. x\nB. y\n\nNext?\nA. x":                             `Line 1: "Which?" has no answer`,
-		"Which?\nA. x\nC. y\nANSWER: A":                                 "Letter them in order",
-		"Which?\nA. x\nB. y":                                            `Line 1: "Which?" has no answer`,
-		"Which?\nA. x\nB. y\nANSWER: A\nANSWER: B":                      "It has two answers",
+		"Some notes.\n- Which?\nA. x\nB. y\nANSWER: A":                  "where the question's text begins",
+		"Stufe;Frage;Lösung;Wahl\n100;Eins?;x;x|y\n200;Zwei?;7;\n300;Drei?;so;\n400;Vier?;ja;": `Answers: column "Lösung"`,
+		"Which?\nA. x\nC. y\nANSWER: A":            "Letter them in order",
+		"Which?\nA. x\nB. y":                       `Line 1: "Which?" has no answer`,
+		"Which?\nA. x\nB. y\nANSWER: A\nANSWER: B": "It has two answers",
 	} {
 		if got, _, err := describe(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q is read as %q, %v", text, got, err)
@@ -180,6 +182,7 @@ func TestPositionsAreAskedAboutUnlessTheFileShowsWhereTheyStart(t *testing.T) {
 		"Question,Options,Answer\nOne?,x|y|z,2\nTwo?,x|y|z,2":                    true,
 		abc + "One?,x,y,z,2\nTwo?,x,y,z,3":                                       false,
 		"Question,Option 1,Option 2,Option 3,Answer\nOne?,x,y,z,2\nTwo?,x,y,z,1": false,
+		"Question,choice1,choice2,choice3,Answer\nOne?,x,y,z,2\nTwo?,x,y,z,1":    true,
 	} {
 		_, _, err := describe(text)
 		if asked := err != nil && strings.Contains(err.Error(), "Positions, from 0"); asked != asks {
