@@ -97,7 +97,10 @@ var readers = map[string]reader{
 			"5«:00»pm",
 		},
 	},
-	"numbers": {readNumber, []seed{"1«,000».5", "«9»/«7»", "«*»−３e«9»«*»", "«`»٣« »", "«3, 9; »1", "«try1-abcd/01.in: 5\n»^C"}},
+	"numbers": {
+		readNumber,
+		[]seed{"1«,000».5", "«9»/«7»", "«*»−３e«9»«*»", "«`»٣« »", "«3, 9; »1", "«try1-abcd/01.in: 5\n»^C"},
+	},
 }
 
 func readRow(_ context.Context, input string) error {

@@ -231,7 +231,10 @@ func answersOn(t *tx, sheets []sheet) (answers []quiz.Answer) {
 		t.Err = cmp.Or(t.Err, json.Unmarshal([]byte(s.Pairs), &pairs))
 		for pair := range slices.Chunk(pairs, 2) {
 			question, _ := strconv.Atoi(pair[0])
-			answers = append(answers, quiz.Answer{Question: question, User: s.User, Name: s.Name, Pick: quiz.Pick(pair[1])})
+			answers = append(
+				answers,
+				quiz.Answer{Question: question, User: s.User, Name: s.Name, Pick: quiz.Pick(pair[1])},
+			)
 		}
 	}
 	return answers

@@ -221,8 +221,21 @@ func (f *Feature) homeworkCommands() []command.Command {
 				Fields: grammar.Options(newNameOption, course.Due, course.Set, course.Topic, course.Level,
 					course.Questions),
 			},
-			Options: grammar.Options(newNameOption, course.Due, course.Questions, course.Topic, course.Level,
-				course.Set, course.Pick, judgeOption, rows.Rules, opensOption, solverOption, shuffleOption, course.ClassOption),
+			Options: grammar.Options(
+				newNameOption,
+				course.Due,
+				course.Questions,
+				course.Topic,
+				course.Level,
+				course.Set,
+				course.Pick,
+				judgeOption,
+				rows.Rules,
+				opensOption,
+				solverOption,
+				shuffleOption,
+				course.ClassOption,
+			),
 			Details: "Each student gets rows of their own, unless you give a set. " +
 				"With judge: or rules:, they write a program instead. " +
 				"With opens:, students see nothing until then, and a period or a weekday in due: counts from then. " +

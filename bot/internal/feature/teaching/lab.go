@@ -44,8 +44,12 @@ func readLab(c command.Call) (lab diagnosis.Lab, _ error) {
 	asksQuestions := course.Set.In(c.Args) || course.Pick.In(c.Args) || shuffleOption.In(c.Args) ||
 		course.Topic.In(c.Args) || course.Level.In(c.Args) || course.Questions.In(c.Args)
 	if asksQuestions {
-		return lab, c.Misuse("%v and %v set a program, which has no questions. Leave out either those, or %v and the like.",
-			judgeOption.Span(), rows.Rules.Span(), course.Topic.Span())
+		return lab, c.Misuse(
+			"%v and %v set a program, which has no questions. Leave out either those, or %v and the like.",
+			judgeOption.Span(),
+			rows.Rules.Span(),
+			course.Topic.Span(),
+		)
 	}
 	lab = diagnosis.Lab{Judge: judgeOption.Or(c.Args, diagnosis.CSES), Rules: rows.Rules.Or(c.Args, relative.Ends)}
 	if lab.Rules == relative.Remainder {
@@ -200,7 +204,9 @@ func enterOutputs(ctx context.Context, c command.Call, k class.Class) (r say.Rep
 func printedText(ctx context.Context, c command.Call) (string, error) {
 	switch {
 	case c.Request.File != nil && printedOption.In(c.Args):
-		return "", printedOption.Blame(say.Refuse("Send the outputs pasted or as a file, not both. That cost you no try."))
+		return "", printedOption.Blame(
+			say.Refuse("Send the outputs pasted or as a file, not both. That cost you no try."),
+		)
 	case c.Request.File != nil:
 		return c.UploadText(ctx, "the outputs")
 	case !printedOption.In(c.Args):

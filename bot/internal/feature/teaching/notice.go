@@ -104,7 +104,9 @@ func homeworkNotice(k class.Class, a *class.Assignment, now time.Time) say.Messa
 		if a.Lab {
 			m.Aside("You get tests of your own, and the best of %d tries counts.", diagnosis.MaxTries)
 		} else {
-			m.Aside("Only you and the staff see your questions and answers. You can change an answer until the deadline.")
+			m.Aside(
+				"Only you and the staff see your questions and answers. You can change an answer until the deadline.",
+			)
 		}
 		switch {
 		case a.SolverOn:

@@ -142,7 +142,9 @@ func answerHomework(ctx context.Context, c command.Call, k class.Class) (say.Rep
 		return say.Reply{}, err
 	}
 	if s.Lab {
-		return say.Reply{}, command.Forward(enterVerb, about(s.Assignment, printedOption.Is(course.Value.Get(c.Args)))...)
+		return say.Reply{}, command.Forward(
+			enterVerb,
+			about(s.Assignment, printedOption.Is(course.Value.Get(c.Args)))...)
 	}
 	number := course.Question.Or(c.Args, 1)
 	index := s.paper.Index(number)

@@ -94,7 +94,11 @@ func markPapers(
 ) (papers []markedPaper, _ error) {
 	byUser := map[id.User]markedPaper{}
 	err := c.DB.EachPaper(ctx, a.ID, func(user id.User, p class.Paper) {
-		byUser[user] = markedPaper{finished: len(a.Unanswered(p)) == 0, tries: triesOn(a, p), answers: judge(a, keys, p)}
+		byUser[user] = markedPaper{
+			finished: len(a.Unanswered(p)) == 0,
+			tries:    triesOn(a, p),
+			answers:  judge(a, keys, p),
+		}
 	})
 	for _, student := range students {
 		if s, started := byUser[student.User]; started {

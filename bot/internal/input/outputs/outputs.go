@@ -35,7 +35,7 @@ func Read(text string, answer diagnosis.Answer, count int) ([]diagnosis.Output, 
 	if len(text) > maxText {
 		return nil, advice.Errorf("That is over %d characters. Send only the %d outputs.", maxText, count)
 	}
-	words, err := split(strings.NewReplacer("−", "-", "\r", "").Replace(text))
+	words, err := split(strings.NewReplacer("−", "-", "\r\n", "\n", "\r", "\n").Replace(text))
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,7 @@ func TestRead(t *testing.T) {
 		{total, "1. 5\n2. 7.5", "[5 7.5]"},
 		{total, "me@pc:~$ ./run\n5\n7\nme@pc:~$", "[5 7]"},
 		{total, "$ for f in ??.in; do\nTraceback, line 3\n01.in: \n02.in: 7\n$", "[no answer 7]"},
+		{total, "5\r7\r", "[5 7]"},
 		{total, "01.in: 5 02.in: 7", "[5 7]"},
 		{total, "02.in: 5 01.in: 7", "02.in where 01.in should be"},
 		{total, "5 6 7", "There are 2 rows, but I count outputs for 3"},

@@ -30,10 +30,13 @@ func suspectsUnder(rules relative.Rules) []program {
 // shortcutsUnder returns greedy play and parity.
 func shortcutsUnder(rules relative.Rules) []program {
 	greedyOn := func(turned func(engine.Row) engine.Row) program {
-		return program{does: "if every turn scores as much as it can at once", prints: func(a Answer, row engine.Row) Output {
-			totals, _ := rules.PlayGreedily(turned(row)) // dealt rows are within every limit
-			return a.For(totals)
-		}}
+		return program{
+			does: "if every turn scores as much as it can at once",
+			prints: func(a Answer, row engine.Row) Output {
+				totals, _ := rules.PlayGreedily(turned(row)) // dealt rows are within every limit
+				return a.For(totals)
+			},
+		}
 	}
 	shortcuts := []program{greedyOn(func(row engine.Row) engine.Row { return row }), parity}
 	if isSymmetric := !slices.Contains(fromTheLeft, rules); isSymmetric {

@@ -17,7 +17,10 @@ func carryOn(row engine.Row, slip lesson.Cell, by int64) Entry {
 	table := map[lesson.Cell]int64{}
 	at := func(i, j int) int64 { return table[lesson.Cell{I: i, J: j}] }
 	for _, c := range lesson.FillOrder(row.Len()) {
-		table[c] = max(row.At(c.I-1)+min(at(c.I+2, c.J), at(c.I+1, c.J-1)), row.At(c.J-1)+min(at(c.I+1, c.J-1), at(c.I, c.J-2)))
+		table[c] = max(
+			row.At(c.I-1)+min(at(c.I+2, c.J), at(c.I+1, c.J-1)),
+			row.At(c.J-1)+min(at(c.I+1, c.J-1), at(c.I, c.J-2)),
+		)
 		if c == slip {
 			table[c] += by
 		}
@@ -75,7 +78,10 @@ func TestMethodsAreAsTheyAreStated(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for i := range 500 {
 		row, _ := engine.Deal(rng, 1+i%8, 9, func(engine.Row) bool { return true })
-		want := map[lesson.Method]int64{lesson.ByLargerEnd: f(row.Coins(), true), lesson.ByLeftEnd: f(row.Coins(), false)}
+		want := map[lesson.Method]int64{
+			lesson.ByLargerEnd: f(row.Coins(), true),
+			lesson.ByLeftEnd:   f(row.Coins(), false),
+		}
 		if odd, even := row.ParitySums(); row.Len()%2 == 0 {
 			want[lesson.ByParity] = max(odd, even)
 		}
@@ -184,11 +190,19 @@ func TestUnmarkedChoicesAreRealMistakes(t *testing.T) {
 			q := Dealer{Rand: rng, Level: level, Unmarked: true}.Question(kind)
 			_, greedy := engine.Play(q.Subject(), engine.Greedy, engine.Greedy)
 			isGreedys := func(c Choice) bool {
-				return c.Text == "" && c.Value == greedy.First || strings.HasSuffix(c.Text, fmt.Sprint(" ", greedy.First))
+				return c.Text == "" && c.Value == greedy.First ||
+					strings.HasSuffix(c.Text, fmt.Sprint(" ", greedy.First))
 			}
 			isArbitrary := func(c Choice) bool { return !c.Right && c.Mistake == "" }
 			if !slices.ContainsFunc(q.Choices, isGreedys) || slices.ContainsFunc(q.Choices, isArbitrary) {
-				t.Errorf("%s %s on %v, where greedy gets %d, offers %+v", level, kind, q.Subject(), greedy.First, q.Choices)
+				t.Errorf(
+					"%s %s on %v, where greedy gets %d, offers %+v",
+					level,
+					kind,
+					q.Subject(),
+					greedy.First,
+					q.Choices,
+				)
 			}
 		}
 	}

@@ -42,7 +42,10 @@ func sayRowWorking(m *say.Message, key cleared.Question) {
 	greedyLine, greedy := engine.Play(row, engine.Greedy, engine.Greedy)
 	switch q.Kind {
 	case quiz.Fill:
-		m.Say("%v", say.Block(tableWith(row, func(c lesson.Cell) string { return say.Itoa(bestOf(key.Row(), c.I, c.J)) })))
+		m.Say(
+			"%v",
+			say.Block(tableWith(row, func(c lesson.Cell) string { return say.Itoa(bestOf(key.Row(), c.I, c.J)) })),
+		)
 	case quiz.GreedyTotal:
 		m.Say("Greedy play: %s. Totals: %s.", told(greedyLine), Totals(greedy))
 	case quiz.GreedyFails:
