@@ -53,7 +53,7 @@ func (p *player) move(watch *stopwatch) {
 		req.Text, req.Origin = "take left", chat.Typed
 	}
 	watch.time(func() { p.board.Reply = p.bot.Handle(context.Background(), req) })
-	if !p.board.has("of a possible") {
+	if !p.board.has("was a best choice") {
 		p.board.says("Last: left")
 	}
 }

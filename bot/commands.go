@@ -38,7 +38,8 @@ func newFeatures(env command.Env, o Options) features {
 	var f features
 	f.links = uptime.New(env.Store, env.Publishers, teaching.DescribeDelay, func() { f.classes.Wake(time.Now()) })
 	f.quizzes = quizzing.New(env, f.links)
-	f.games = playing.New(env, timeouts, cmp.Or(o.GamesPerChannel, defaults.GamesPerChannel), f.quizzes.Behind)
+	gamesPerChannel := cmp.Or(o.GamesPerChannel, defaults.GamesPerChannel)
+	f.games = playing.New(env, timeouts, gamesPerChannel, f.quizzes.Behind, f.quizzes.HostGame)
 	f.classes = teaching.New(env, f.links, o.Teachers, f.quizzes.Behind)
 	return f
 }

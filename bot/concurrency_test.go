@@ -86,7 +86,7 @@ func TestAHundredPeoplePressAtOnce(t *testing.T) {
 				t.Fatalf("after turn %d:\n%s", turn+1, board.text())
 			}
 		}
-		if totals := board.numbers(`WINS, # to #`); totals[0]+totals[1] != 1<<coins-1 {
+		if totals := board.numbers(`, # to #`); totals[0]+totals[1] != 1<<coins-1 {
 			t.Errorf("the totals do not add up:\n%s", board.text())
 		}
 		pick().send("host", "stats").says("1 game,")

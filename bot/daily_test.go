@@ -92,7 +92,8 @@ func TestAHintCostsAGameItsRank(t *testing.T) {
 	board := c.send("ana", "play")
 	c.send("ana", "hint").says("no longer counts")
 	c.send("ana", "solve ["+board.row().String()+"]").says("PLAYER 1 WINS")
-	again := c.send("ana", c.playPerfectly("ana", board).says("Par!").button("Try again"))
+	review := c.playPerfectly("ana", board).says("Par!").button("Review")
+	again := c.send("ana", strings.Replace(review, "review", "retry", 1))
 	if again.row().String() != board.row().String() {
 		t.Errorf("another row:\n%s", again.text())
 	}

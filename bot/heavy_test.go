@@ -32,7 +32,7 @@ var examples = map[string]string{
 	"quiz start": "questions:50 level:hard", "quiz hosts": "anyone", "quiz save": "name:set0",
 	"quiz add": "name:new question:Which? choices:x; y correct:A", "quiz export": "set1", "quiz preview": "set1",
 	"quiz delete": "new", "quiz why": "quiz:x question:1", "practice": "choice:A",
-	"working": "choice:1 number:1", "homework enter": "1",
+	"vote": "left", "working": "choice:1 number:1", "homework enter": "1",
 	"class create": "name:class0 timezone:UTC", "class relink": "student:104999",
 	"class add-assistant": "<@0000000000000000001> rights:marking", "class remove-assistant": "<@nobody>",
 	"class student": "104999 name:hw1", "class void": "question:1 name:hw1",

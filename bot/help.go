@@ -16,6 +16,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/feature/solving"
 	"github.com/coinbot/coinbot/bot/internal/feature/teaching"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
+	"github.com/coinbot/coinbot/bot/internal/text/wording"
 )
 
 // The topics of help that are no command.
@@ -76,13 +77,14 @@ func (h helper) help(ctx context.Context, c command.Call) (r say.Reply, _ error)
 
 func overview(role teaching.Role) (m say.Message) {
 	m.Title("Coins in a line")
-	m.Say("Take turns taking a coin from either end. The higher total wins.")
+	m.Say("%s", wording.HowToPlay)
 	m.Say("%v – who wins, and how", say.Typed("solve %s", embargo.Example))
 	m.Say("%v – why greedy fails", say.Typed("explain 5 10 25 10"))
-	m.Say("%v – the bot, or a friend", say.Typed("play"))
+	m.Say("%v – the bot or a friend, or all together", say.Typed("play"))
 	m.Say("%v – today's puzzle", say.Typed("daily"))
 	m.Say("%v – quiz this channel", say.Typed("quiz start"))
-	m.Offer(rows.Solve.FormButton("Solve a row"), playing.NewGameButton, gate.PuzzleButton, quizzing.PracticeButton)
+	m.Offer(rows.Solve.FormButton("Solve a row"), playing.NewGameButton, playing.TogetherButton, gate.PuzzleButton,
+		quizzing.PracticeButton)
 	switch role {
 	case teaching.Outsider:
 	case teaching.MayCreateClass:

@@ -165,3 +165,22 @@ func BenchmarkLabRush(b *testing.B) {
 		sent.Wait()
 	}
 }
+
+func TestOutputsGoToTheLabThatWasOpenedLast(t *testing.T) {
+	c := newLab(t, bot.Options{})
+	c.send("admin", "homework assign name:other due:1h judge:cses").says("Assigned")
+	c.send("ana", "homework open other")
+	c.upload("ana", "homework enter", []byte(passing(4, c.send("ana", "homework open lab").labTests()))).says("4 of 5")
+}
+
+func TestRelinkingKeepsTheBetterLab(t *testing.T) {
+	for _, groups := range [][2]int{{4, 1}, {1, 4}} {
+		c := newLab(t, bot.Options{})
+		codes := c.upload("admin", "class roster", []byte("Name,ID\nAna Silva,7\n")).file("codes.csv")
+		c.send("old", "join "+lastCell(codes)).says("joined")
+		c.try("old", groups[0])
+		c.try("new", groups[1])
+		c.send("admin", "class relink student:7 member:<@new> move:yes").says("now linked")
+		c.send("admin", "class student 7").says("lab: 4 of 5")
+	}
+}

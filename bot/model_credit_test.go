@@ -109,13 +109,13 @@ func (b *creditBook) answer(w *creditWork, s chat.UserID) {
 
 // counterexample guesses an answer to an easy question, and marks it by plain search.
 func (b *creditBook) counterexample(question string) (_ string, share float64) {
-	asked := regexp.MustCompile(`(?s)at least (\d+) less.*?(\d+ \d+) \? \?`).FindStringSubmatch(question)
+	asked := regexp.MustCompile(`(?s)(\d+) or \d+ less.*?(\d+ \d+) \? \?`).FindStringSubmatch(question)
 	typed := quiz.Entry(fmt.Sprint(asked[2], " ", 1+b.rng.IntN(30), " ", 1+b.rng.IntN(30)))
 	got := oracle.Greedy(typed.Numbers())
 	if strings.Contains(question, "parity") {
 		got = max(oracle.Parity(typed.Numbers()))
 	}
-	if oracle.Best(typed.Numbers())-got >= quiz.Entry(asked[1]).Numbers()[0] {
+	if over := oracle.Best(typed.Numbers()) - got - quiz.Entry(asked[1]).Numbers()[0]; over == 0 || over == 1 {
 		b.reached["a counterexample found"]++
 		share = 1
 	}

@@ -77,7 +77,7 @@ func TestMondaysPostNamesLastWeeksLeaders(t *testing.T) {
 		stop := c.sweep(t)
 		c.send("admin", "daily at:01:30")
 		time.Sleep(time.Hour)
-		c.wall.last().says("Monday's", "leaders on the puzzle: ana (3)", "leaders in games: ben (5)")
+		c.wall.last().says("Monday's", "leaders on the puzzle: ana (3 points)", "leaders in games: ben (5 points)")
 		stop()
 		time.Sleep(6 * 24 * time.Hour)
 		c.sweep(t) // which first removes what has expired
@@ -93,7 +93,7 @@ func TestAnAttemptHasAnHoursGrace(t *testing.T) {
 		time.Sleep(23*time.Hour + 58*time.Minute)
 		board := c.send("ana", "daily")
 		late := c.send("ben", "daily")
-		c.playBadly("cy", c.send("cy", "daily")).says("short of par", "0 of 3 who began")
+		c.playBadly("cy", c.send("cy", "daily")).says("short of par", "0 of the 3 who began")
 		solve := "solve private:yes [" + board.row().String() + "]"
 
 		time.Sleep(30 * time.Minute)
@@ -102,7 +102,7 @@ func TestAnAttemptHasAnHoursGrace(t *testing.T) {
 		c.send("dee", solution).says("still be playing")
 		c.send("dee", solve).says("yesterday's puzzle")
 		c.send("ana", "daily").says("still open")
-		c.playPerfectly("ana", board).says("Par!", "Streak: 1 day", "1 of 3 who began")
+		c.playPerfectly("ana", board).says("Par!", "Streak: 1 day", "1 of the 3 who began")
 		c.playPerfectly("ana", c.send("ana", "daily")).says("Streak: 2 days")
 
 		time.Sleep(33 * time.Minute)
@@ -158,7 +158,7 @@ func TestAReviewLeadsToARetryFromTheChoiceThatLostPar(t *testing.T) {
 	for _, start := range []string{"daily", "play"} {
 		c := newConversation(t, bot.Options{})
 		last := c.playBadly("ana", c.send("ana", start))
-		if !regexp.MustCompile(`^\d+ short of par\n(PLAYER|DRAW)`).MatchString(last.text()) {
+		if !regexp.MustCompile(`^\d+ short of par \(\d+\)\n(The bot|ana) `).MatchString(last.text()) {
 			t.Fatalf("the last board is:\n%s", last.text())
 		}
 		review := c.send("ana", last.button("Review")).says("P1 was ana", "Par was lost at move", "so take")

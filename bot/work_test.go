@@ -49,7 +49,7 @@ func (c conversation) expectButtonsOpen(r reply) {
 
 // playOut finishes ana's game.
 func (c conversation) playOut() (last reply) {
-	for last = c.send("ana", "take left"); !last.has("of a possible"); {
+	for last = c.send("ana", "take left"); !last.has("was a best choice"); {
 		last = c.send("ana", "take left").saysOnlyIf(false, "no game")
 	}
 	return last

@@ -21,7 +21,7 @@ func TestPrivatePlayStaysPrivateUntilItIsShared(t *testing.T) {
 			return board
 		}
 		game := playOut(r.Press(r.ana, r.Say(r.ana, r.room, "solve "+headlineRow+" private:yes"), "Play this row"))
-		expect(t, playOut(r.Press(r.ana, game, "New game")), r.ana, "of a possible")
+		expect(t, playOut(r.Press(r.ana, game, "New game")), r.ana, "was a best choice")
 
 		elsewhere := r.Channel(standin.Public)
 		expect(t, r.Say(r.teacher, elsewhere, "daily at:09:00"), r.teacher, "The next puzzle will be posted")

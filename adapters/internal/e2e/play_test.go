@@ -56,7 +56,7 @@ func playHeadline(t *testing.T, r *rig, in standin.Channel) standin.Message {
 func TestWholeGameByButtons(t *testing.T) {
 	onRoutes(t, routes, func(t *testing.T, r *rig) {
 		board := playHeadline(t, r, r.room)
-		expect(t, board, everybody, "PLAYER 1 WINS", "64 to 43", "beat the bot")
+		expect(t, board, everybody, "beat the bot, 64 to 43")
 		if label(board, "Take") != "" || len(board.Files) > 1 || len(r.Messages(r.room)) != 1 {
 			t.Errorf("the game left %d messages, the last with the buttons %v and %d files",
 				len(r.Messages(r.room)), board.Buttons, len(board.Files))
@@ -89,7 +89,7 @@ func TestChallenge(t *testing.T) {
 			t.Fatalf("a stale press led to %+v, want the board %+v again", stale, board)
 		}
 		board = r.Press(r.ben, board, "Take left: 10")
-		expect(t, r.Press(r.ana, board, "Take left: 25"), everybody, "PLAYER 1 WINS", "30 to 20")
+		expect(t, r.Press(r.ana, board, "Take left: 25"), everybody, "beat ben, 30 to 20")
 		expect(t, r.Press(cleo, start, "Take left: 5"), cleo)
 	})
 }

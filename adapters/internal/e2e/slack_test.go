@@ -56,7 +56,7 @@ func TestGameFromAFormLeftOpenTooLongCanBePlayed(t *testing.T) {
 					t.Fatalf("a move brought a new message instead of an edit: %s", board.Text)
 				}
 			}
-			if !strings.Contains(board.Text, "of a possible") {
+			if !strings.Contains(board.Text, "short of par") {
 				t.Errorf("the game ended with %s", board.Text)
 			}
 		}

@@ -197,7 +197,7 @@ func (c *crowd) move(g *game) bool {
 	for i := range boards {
 		taps.Go(func() {
 			board, ok := c.insist(c.slack.Chat, g.players[g.taken%2], g.board, takeLeft(g.taken))
-			wrong := !strings.Contains(board.Text, "PLAYER 2 WINS, 420 to 400")
+			wrong := !strings.Contains(board.Text, "ben beat ana, 420 to 400")
 			if g.taken+1 < lastMove {
 				wrong = !hasButton(takeLeft(g.taken + 1))(board)
 			}

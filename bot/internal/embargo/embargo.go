@@ -32,6 +32,7 @@ const (
 	LatePuzzle          // it is yesterday's puzzle, in the grace for attempts that had begun
 	Spoiler             // it is today's puzzle, which the person may see solved but the channel may not
 	OwnGame             // it is the row of the person's open, ranked game
+	SharedGame          // a channel is playing it together
 )
 
 // A Hold is why something is held back. The zero value holds nothing back.

@@ -12,11 +12,14 @@ import (
 )
 
 // atStake returns the reason if one of rows overlaps the server's puzzle, or a puzzle or ranked game that
-// user is playing anywhere. A solution would earn unfair points there. Otherwise it returns [None].
+// user is playing anywhere. A solution would earn unfair points there. One of a channel's game would
+// settle its votes. Otherwise it returns [None].
 func (l List) atStake(ctx context.Context, user id.User, rows []engine.Row) (reason Reason, _ error) {
 	stakes, err := l.DB.Stakes(ctx, l.Server, user, l.Now)
 	for _, s := range stakes {
 		switch {
+		case anyOverlap(rows, s.Shared):
+			return SharedGame, nil
 		case !anyOverlap(rows, s.Row):
 		case s.Puzzle && !s.Played && !l.Now.Before(s.Ends):
 			return LatePuzzle, nil

@@ -88,6 +88,16 @@ func (s *Store) SaveAnswer(
 	return p.answer.Pick, p.err
 }
 
+// AwaitAnswers waits until the answers to a quiz that this process has in hand have been stored.
+func (s *Store) AwaitAnswers(room id.Room, quizID id.Quiz) {
+	s.answers.mu.Lock()
+	last := s.answers.latest[answerQueue{room, quizID}]
+	s.answers.mu.Unlock()
+	if last != nil {
+		<-last.done
+	}
+}
+
 // join adds p to its queue's open batch, and waits for that to be saved. The
 // first in a batch saves it for all.
 func (qs *answerQueues) join(q answerQueue, p *press, save func([]*press) error) error {

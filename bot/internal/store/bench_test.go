@@ -45,8 +45,8 @@ func BenchmarkStandings(b *testing.B) {
 			FROM n`, 50_000, room.Server)
 		execute(b, s, `ANALYZE standings`) // as PostgreSQL does by itself, once a table has grown
 		for b.Loop() {
-			top, err := s.Standings(b.Context(), room.Server, game.Leaderboard{}, 10, "p1000001")
-			if err != nil || len(top) != 11 || top[10].Rank != LastRank {
+			top, err := s.Ranks(b.Context(), room.Server, game.Leaderboard{}, 10, "p1000001")
+			if err != nil || len(top) != 11 || top[10].Number != LastRank {
 				b.Fatal(top, err)
 			}
 		}

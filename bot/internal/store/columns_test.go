@@ -206,7 +206,7 @@ func checkGames(f *filler, s *Store) {
 		saveResults(t, "other", wonGame(f, result.User, "", game.Perfect, now), []game.Result{result})
 		return nil
 	}))
-	cameBack(f, []Standing{standing})(s.Standings(ctx, room.Server, standing.Leaderboard, 1, standing.User))
+	cameBack(f, standing)(get[Standing](ctx, s, selectStandings, room.Server))
 	cameBack(f, result)(get[game.Result](ctx, s, `SELECT `+columnsOf[game.Result]("%s")+` FROM results`))
 	result.Name = "" // a sum of results has none
 	cameBack(f, []game.Result{result})(s.Results(ctx, "other", result.User))

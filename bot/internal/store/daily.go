@@ -7,6 +7,7 @@ import (
 
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
+	"github.com/coinbot/coinbot/engine"
 )
 
 const (
@@ -35,6 +36,30 @@ func (s *Store) OfferPuzzle(ctx context.Context, server id.Server, p game.Puzzle
 // PuzzleDays returns, in order, the days on which user played the puzzle out.
 func (s *Store) PuzzleDays(ctx context.Context, server id.Server, user id.User) ([]game.Day, error) {
 	return list[game.Day](ctx, s, selectPuzzleDays, server, user)
+}
+
+const reachedPar = ` FROM results WHERE server = $1 AND level = 'daily' AND at_par = 1`
+
+// ParDays returns, in order, the days on which anyone reached par on the puzzle. It reads one result for each.
+func (s *Store) ParDays(ctx context.Context, server id.Server) ([]game.Day, error) {
+	return list[game.Day](ctx, s, `WITH RECURSIVE days (reached) AS (
+			SELECT min(day)`+reachedPar+`
+			UNION ALL SELECT (SELECT min(day)`+reachedPar+` AND day > reached) FROM days WHERE reached IS NOT NULL
+		) SELECT reached FROM days WHERE reached IS NOT NULL ORDER BY reached`, server)
+}
+
+// FirstAtPar returns the first few who reached par on a day's puzzle.
+func (s *Store) FirstAtPar(ctx context.Context, server id.Server, day game.Day, limit int) ([]game.Member, error) {
+	return list[game.Member](ctx, s, `SELECT person, name`+reachedPar+` AND day = $2 ORDER BY ended, person LIMIT $3`,
+		server, day, limit)
+}
+
+// PuzzlesBegun counts user's attempts at puzzles, whatever became of them.
+func (s *Store) PuzzlesBegun(ctx context.Context, server id.Server, user id.User) (int, error) {
+	const attempts = ` WHERE player1 = $2 AND server = $1 AND id LIKE 'daily-%'`
+	return get[int](ctx, s,
+		`SELECT (SELECT count(*) FROM closed_games`+attempts+`) + (SELECT count(*) FROM open_games`+attempts+`)`,
+		server, user)
 }
 
 // markAttempts remembers the ids of user's attempts at puzzles that have not ended, so that erasing an
@@ -71,16 +96,19 @@ type Stake struct {
 	game.Game      // of a puzzle, only the Row, the Day and Ends
 	Puzzle    bool `db:"puzzle" json:"-"`
 	Played    bool `db:"played" json:"-"`
+	// Shared is the row of a game that a channel is playing together. Then nothing else is set.
+	Shared engine.Row `db:"coins" json:"-"`
 }
 
 // Stakes returns the server's puzzles that someone may still be playing, with whether user has a result on
-// each, and then user's open games anywhere on its platform.
+// each, then user's open games anywhere on its platform, and then the games of the server's channels.
 func (s *Store) Stakes(ctx context.Context, server id.Server, user id.User, now time.Time) ([]Stake, error) {
 	return list[Stake](ctx, s, `SELECT state, true AS puzzle,
-			EXISTS (SELECT 1 FROM results WHERE server = $1 AND level = 'daily' AND day = p.day AND person = $2) AS played
-			FROM puzzles p WHERE server = $1 AND ends > $3
-		UNION ALL SELECT state, false, false FROM open_games WHERE player1 = $2 AND server LIKE $4
-		UNION ALL SELECT state, false, false FROM open_games WHERE player2 = $2 AND server LIKE $4`,
+			EXISTS (SELECT 1 FROM results WHERE server = $1 AND level = 'daily' AND day = p.day AND person = $2) AS played,
+			NULL AS coins FROM puzzles p WHERE server = $1 AND ends > $3
+		UNION ALL SELECT state, false, false, NULL FROM open_games WHERE player1 = $2 AND server LIKE $4
+		UNION ALL SELECT state, false, false, NULL FROM open_games WHERE player2 = $2 AND server LIKE $4
+		UNION ALL SELECT '{}', false, false, coins FROM quizzes WHERE server = $1 AND ended IS NULL AND coins IS NOT NULL`,
 		server, user, now.Add(-game.Grace).UnixMilli(), samePlatform(server))
 }
 

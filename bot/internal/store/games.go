@@ -83,6 +83,11 @@ func (s *Store) LastGame(ctx context.Context, server id.Server, user id.User) (g
 		WHERE r.server = $1 AND r.person = $2 ORDER BY r.ended DESC LIMIT 1`, server, user)
 }
 
+// HasResult reports whether user has won, drawn or lost a game in the server.
+func (s *Store) HasResult(ctx context.Context, server id.Server, user id.User) (bool, error) {
+	return get[bool](ctx, s, `SELECT EXISTS (SELECT 1 FROM results WHERE server = $1 AND person = $2)`, server, user)
+}
+
 // CountOpenGames returns the number of open games and challenges in all servers.
 func (s *Store) CountOpenGames(ctx context.Context) (int, error) {
 	return get[int](ctx, s, `SELECT count(*) FROM open_games`)

@@ -25,6 +25,9 @@ func (s *Store) CreateQuiz(ctx context.Context, l *quiz.Live, graded *class.Assi
 			"started": max(l.Started.UnixMilli(), latest+1),
 			"state":   "",
 		})
+		if l.Together != nil {
+			r["coins"] = asJSON(&l.Together.Game.Row)
+		}
 		if r.exec(t, r.insert("quizzes")+` ON CONFLICT DO NOTHING`) == 0 {
 			return ErrConflict
 		}
@@ -41,7 +44,7 @@ func (s *Store) CreateQuiz(ctx context.Context, l *quiz.Live, graded *class.Assi
 	})
 }
 
-// Quiz returns a quiz of the room: the one named, or with "" the latest.
+// Quiz returns a quiz of the room: the one named, or with "" the latest that is not an ended game.
 func (s *Store) Quiz(ctx context.Context, room id.Room, quizID id.Quiz) (*quiz.Live, error) {
 	condition, args := quizIn(room, quizID)
 	return find(ctx, s, func(t *tx) (*quiz.Live, bool) { return quizWhere(t, condition, args...) })
@@ -50,7 +53,10 @@ func (s *Store) Quiz(ctx context.Context, room id.Room, quizID id.Quiz) (*quiz.L
 func quizIn(room id.Room, quizID id.Quiz) (condition string, args []any) {
 	const inRoom = `server = $1 AND channel = $2`
 	if quizID == "" {
-		return inRoom + ` ORDER BY started DESC LIMIT 1`, []any{room.Server, room.Channel}
+		return inRoom + ` AND (coins IS NULL OR ended IS NULL) ORDER BY started DESC LIMIT 1`, []any{
+			room.Server,
+			room.Channel,
+		}
 	}
 	return inRoom + ` AND id = $3`, []any{room.Server, room.Channel, quizID}
 }

@@ -16,7 +16,6 @@ type Standing struct {
 	User   id.User `db:"person"`
 	Name   string  `db:"name"` // when they last scored, or last saw their own line
 	Points int     `db:"points"`
-	Rank   int     `db:"rank,derived"` // shared by those who are level, and at most [LastRank]
 }
 
 // LastRank is where counting stops, so that it is quick however many have scored.
@@ -24,37 +23,49 @@ const LastRank = 10_000
 
 var selectStandings = `SELECT ` + columnsOf[Standing]("%s") + ` FROM standings WHERE server = $1`
 
-// Standings returns the top of a table, and then asker's line if it is further
-// down. Among equals, whoever got there first comes first.
-func (s *Store) Standings(
-	ctx context.Context,
-	server id.Server,
-	table game.Leaderboard,
-	limit int,
-	asker id.User,
-) (lines []Standing, err error) {
+// A Rank is those on a table who are level.
+type Rank struct {
+	Number int // at most [LastRank]
+	Points int `db:"points"`
+	Count  int `db:"people"` // as far as [LastRank]
+	// Named holds the first few to get there, and the asker if they are one of them.
+	Named []game.Member
+}
+
+// Ranks returns the top of a table, and then asker's rank if it is further down.
+func (s *Store) Ranks(
+	ctx context.Context, server id.Server, table game.Leaderboard, limit int, asker id.User,
+) (shown []Rank, err error) {
+	const named, inTable = 3, ` FROM standings WHERE server = $1 AND daily = $2 AND week = $3`
 	err = s.db.read(ctx, func(t *tx) error {
-		const inTable = ` AND daily = $2 AND week = $3`
 		daily := zeroOrOne(table.Daily)
-		lines = all[Standing](t, selectStandings+inTable+` ORDER BY points DESC, latest, person LIMIT $4`,
-			server, daily, table.Week, limit)
-		for i := range lines {
-			lines[i].Rank = 1 + slices.IndexFunc(lines, func(s Standing) bool { return s.Points == lines[i].Points })
+		ranks := all[Rank](t, `SELECT points, count(*) AS people
+			FROM (SELECT points`+inTable+` ORDER BY points DESC LIMIT $4) top GROUP BY points ORDER BY points DESC`,
+			server, daily, table.Week, LastRank)
+		own, isOnIt := one[Standing](t, `SELECT person, name, points`+inTable+` AND person = $4`,
+			server, daily, table.Week, asker)
+		self := game.Member{User: own.User, Name: own.Name}
+		if isOnIt && len(ranks) > 0 && own.Points < ranks[len(ranks)-1].Points {
+			ranks = append(ranks, Rank{Points: own.Points, Count: 1})
 		}
-		if slices.ContainsFunc(lines, func(s Standing) bool { return s.User == asker }) {
-			return nil
-		}
-		own, found := one[Standing](t, selectStandings+inTable+` AND person = $4`, server, daily,
-			table.Week, asker)
-		if found {
-			own.Rank, _ = one[int](t, `SELECT 1 + count(*) FROM (SELECT 1 FROM standings WHERE server = $1`+
-				inTable+` AND points > $4 LIMIT $5) ahead`,
-				server, daily, table.Week, own.Points, LastRank-1)
-			lines = append(lines, own)
+		shown = nil
+		ahead := 0
+		for i, r := range ranks {
+			r.Number, ahead = min(ahead+1, LastRank), ahead+r.Count
+			if i < limit && r.Number < LastRank {
+				r.Named = all[game.Member](t, `SELECT person, name`+inTable+` AND points = $4
+					ORDER BY latest, person LIMIT $5`, server, daily, table.Week, r.Points, named)
+			}
+			if isOnIt && r.Points == own.Points && !slices.Contains(r.Named, self) {
+				r.Named = append(r.Named, self)
+			}
+			if r.Named != nil {
+				shown = append(shown, r)
+			}
 		}
 		return nil
 	})
-	return lines, err
+	return shown, err
 }
 
 // RenameStandings gives all of user's lines a new name.

@@ -37,10 +37,12 @@ func TestStandings(t *testing.T) {
 		}
 		expect := func(table game.Leaderboard, asker id.User, want ...string) {
 			t.Helper()
-			lines, err := s.Standings(t.Context(), room.Server, table, 3, asker)
+			lines, err := s.Ranks(t.Context(), room.Server, table, 3, asker)
 			var got []string
 			for _, s := range lines {
-				got = append(got, fmt.Sprint(s.Rank, " ", s.User, " ", s.Points))
+				for _, member := range s.Named {
+					got = append(got, fmt.Sprint(s.Number, " ", member.User, " ", s.Points))
+				}
 			}
 			if err != nil || !slices.Equal(got, want) {
 				t.Errorf("%+v is %q, want %q (%v)", table, got, want, err)

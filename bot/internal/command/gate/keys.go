@@ -25,6 +25,8 @@ func HeldBy(reason embargo.Reason) Held {
 		return "held back while you have marked work open"
 	case embargo.Puzzle, embargo.OwnGame:
 		return "held back until you have played this row out"
+	case embargo.SharedGame:
+		return "held back while a channel is playing this row"
 	default:
 		return ""
 	}

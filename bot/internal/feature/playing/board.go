@@ -23,13 +23,13 @@ var (
 )
 
 func claimButton(g game.Game) chat.Button {
-	return claimVerb.Button("Claim the win", gameOption.Is(g.ID), turnOption.Is(g.Turn))
+	return claimVerb.Button("Claim the win", rows.Game.Is(g.ID), turnOption.Is(g.Turn))
 }
 
 // giveUpButton names the seat, so that the opponent cannot resign by pressing it.
 func giveUpButton(g game.Game, user id.User) chat.Button {
 	seat, _ := g.Seat(user)
-	return resignVerb.Button("Give it up", gameOption.Is(g.ID), seatOption.Is(int(seat)))
+	return resignVerb.Button("Give it up", rows.Game.Is(g.ID), seatOption.Is(int(seat)))
 }
 
 func challengeButtons(g game.Game) []chat.Button {
@@ -38,18 +38,8 @@ func challengeButtons(g game.Game) []chat.Button {
 		refuse = "Cancel"
 	}
 	return []chat.Button{
-		say.Primary(acceptVerb.Button("Accept", gameOption.Is(g.ID))), declineVerb.Button(refuse, gameOption.Is(g.ID)),
+		say.Primary(acceptVerb.Button("Accept", rows.Game.Is(g.ID))), declineVerb.Button(refuse, rows.Game.Is(g.ID)),
 	}
-}
-
-func playerName(g game.Game, seat engine.Player) chat.Span {
-	switch {
-	case g.Seats[seat] != "":
-		return say.Named(g.Seats[seat], g.Names[seat])
-	case g.Level != "":
-		return chat.Span{Text: "the bot"}
-	}
-	return chat.Span{Text: "anyone"}
 }
 
 // sayBoard shows a game as it stands, whatever its status. With notify, whoever is to move is notified.
@@ -67,21 +57,17 @@ func sayBoard(m *say.Message, g game.Game, timeouts game.Timeouts, now time.Time
 	case notify:
 		m.Say("%v %v", say.Bold("Turn:"), say.Ping(g.Seats[p.Turn()]))
 	default:
-		m.Say("%v %v", say.Bold("Turn:"), playerName(g, p.Turn()))
+		m.Say("%v %v", say.Bold("Turn:"), wording.Player(g, p.Turn()))
 	}
 	if p.Over() {
 		m.Say("Coins: %s", g.Row)
 		sayChoices(m, g)
 	} else {
-		m.Say("%v", say.Block(say.Wrap(p.Remaining().String())))
-		m.Say("Totals: %v %d, %v %d",
-			playerName(g, engine.First), p.Totals().First, playerName(g, engine.Second), p.Totals().Second)
-	}
-	if !p.Over() {
+		wording.SayCoinsLeft(m, p.Remaining())
 		sayLastMoves(m, g)
+		wording.SayTotals(m, g)
 	}
-	nobodyHasChosen := len(g.Line) == 0 || g.Level != "" && len(g.Line) <= int(g.Host)
-	if g.Open() && nobodyHasChosen {
+	if isOpening(g) {
 		sayGoal(m, g)
 	} else if !p.Over() {
 		sayPar(m, g)
@@ -89,7 +75,7 @@ func sayBoard(m *say.Message, g game.Game, timeouts game.Timeouts, now time.Time
 	sayIfUnranked(m, g)
 	for seat, hints := range g.Hints {
 		if hints > 0 && (g.Level == "" || !g.Open()) {
-			m.Aside("%v had %s.", playerName(g, engine.Player(seat)), say.Count(hints, "hint"))
+			m.Aside("%v had %s.", wording.Player(g, engine.Player(seat)), say.Count(hints, "hint"))
 		}
 	}
 	if g.Open() {
@@ -101,24 +87,34 @@ func sayBoard(m *say.Message, g game.Game, timeouts game.Timeouts, now time.Time
 		m.Aside("The next puzzle is ready %v.", say.Countdown(g.Ends))
 	}
 
+	m.Picture = boardPicture(g)
+}
+
+// isOpening reports whether a game is waiting for a person's first choice.
+func isOpening(g game.Game) bool {
+	nobodyHasChosen := len(g.Line) == 0 || g.Level != "" && len(g.Line) <= int(g.Host)
+	return g.Status == game.Playing && nobodyHasChosen
+}
+
+func boardPicture(g game.Game) *chat.Picture {
+	p, names := g.Position(), g.Names
+	if g.Level != "" {
+		names[g.Host.Other()] = "the bot"
+	}
 	left, _ := wording.Row(p.Remaining())
 	if p.Over() {
 		left = "none"
 	}
-	m.Picture = &chat.Picture{
+	return &chat.Picture{
 		Name: "board.png", Fleeting: true,
-		Alt: fmt.Sprintf("The board. Coins left: %s. Totals: %s.", left, wording.Totals(p.Totals())),
-		Draw: func(context.Context) ([]byte, error) {
-			if p.Over() && leadsWithPar(g) {
-				return picture.BoardAgainstPar(g.Row, g.Line, -g.OverPar(g.Host))
-			}
-			return picture.Board(g.Row, g.Line)
-		},
+		Alt: fmt.Sprintf("The board. Coins left: %s. Totals: %s %d, %s %d.", left,
+			names[engine.First], p.Totals().First, names[engine.Second], p.Totals().Second),
+		Draw: func(context.Context) ([]byte, error) { return picture.Board(g.Row, g.Line, names) },
 	}
 }
 
 func sayChallenge(m *say.Message, g game.Game, timeouts game.Timeouts) {
-	host, guest := playerName(g, g.Host), playerName(g, g.Host.Other())
+	host, guest := wording.Player(g, g.Host), wording.Player(g, g.Host.Other())
 	switch g.Status {
 	case game.Declined:
 		m.Say("%v declined the challenge from %v.", guest, host)
@@ -139,7 +135,7 @@ func sayChallenge(m *say.Message, g game.Game, timeouts game.Timeouts) {
 		if g.Rankable { // or anyone could have it solved before accepting
 			m.Say("The row, of %d coins, is shown when the game starts.", g.Row.Len())
 		} else {
-			m.Say("%v", say.Block(say.Wrap(g.Row.String())))
+			wording.SayCoinsLeft(m, g.Row)
 		}
 		m.Say("%v would move %s. The offer ends %v.",
 			host, [...]string{"first", "second"}[g.Host], say.Countdown(g.Due(timeouts)))
@@ -169,7 +165,7 @@ func sayLastMoves(m *say.Message, g game.Game) {
 		case g.Level != "" && move.Player == g.Host:
 			m.Add("%s", wording.Move(move))
 		default:
-			m.Add("%v took %s", playerName(g, move.Player), wording.Move(move))
+			m.Add("%v took %s", wording.Player(g, move.Player), wording.Move(move))
 		}
 	}
 	m.Add(".")
@@ -180,9 +176,9 @@ func offerMoves(m *say.Message, g game.Game, timeouts game.Timeouts, now time.Ti
 	if g.Level == game.Daily {
 		return
 	}
-	extras := []chat.Button{hintVerb.Button("Hint", gameOption.Is(g.ID))}
+	extras := []chat.Button{hintVerb.Button("Hint", rows.Game.Is(g.ID))}
 	if g.Level != "" && len(g.Line) >= 2 {
-		extras = append(extras, undoVerb.Button("Undo", gameOption.Is(g.ID), turnOption.Is(g.Turn)))
+		extras = append(extras, undoVerb.Button("Undo", rows.Game.Is(g.ID), turnOption.Is(g.Turn)))
 	}
 	if g.Level == "" && !now.Before(g.ClaimFrom(timeouts)) {
 		extras = append(extras, claimButton(g))
@@ -195,7 +191,7 @@ func takeButtons(g game.Game) []chat.Button {
 	for _, end := range []engine.End{engine.Left, engine.Right} {
 		label := fmt.Sprintf("Take %s: %d", end, g.Position().Peek(end).Coin)
 		buttons = append(buttons,
-			say.Primary(takeVerb.Button(label, sideOption.Just(end), gameOption.Is(g.ID), turnOption.Is(g.Turn))))
+			say.Primary(takeVerb.Button(label, sideOption.Just(end), rows.Game.Is(g.ID), turnOption.Is(g.Turn))))
 	}
 	return buttons
 }

@@ -48,7 +48,7 @@ func (f *Feature) decline(ctx context.Context, c command.Call) (say.Reply, error
 // rematch offers the second leg, or accepts it if the opponent has offered it.
 // Either way it posts a new message, which leaves the first leg readable.
 func (f *Feature) rematch(ctx context.Context, c command.Call) (say.Reply, error) {
-	gameID := gameOption.Get(c.Args)
+	gameID := rows.Game.Get(c.Args)
 	if gameID == "" {
 		last, err := c.DB.LastGame(ctx, c.Room.Server, c.User)
 		if err == nil && last.Level != "" {
@@ -80,7 +80,7 @@ func (f *Feature) rematch(ctx context.Context, c command.Call) (say.Reply, error
 		switch earlier, err := c.DB.ClosedGame(ctx, c.Room, challenge.ID); {
 		case err == nil && earlier.Started():
 			return earlier, say.Refuse("That rematch has been played.").
-				Offering(reviewVerb.Button("Review it", gameOption.Is(earlier.ID)))
+				Offering(rows.ReviewGame.Button("Review it", rows.Game.Is(earlier.ID)))
 		case err != nil && !errors.Is(err, store.ErrNotFound):
 			return earlier, err
 		}

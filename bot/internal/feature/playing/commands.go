@@ -5,7 +5,6 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
 	"github.com/coinbot/coinbot/bot/internal/command/grammar"
 	"github.com/coinbot/coinbot/bot/internal/feature/rows"
-	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
 	"github.com/coinbot/coinbot/engine"
 )
@@ -18,7 +17,6 @@ const (
 	undoVerb     grammar.Verb = "undo"
 	resignVerb   grammar.Verb = "resign"
 	claimVerb    grammar.Verb = "claim"
-	reviewVerb   grammar.Verb = "review"
 	acceptVerb   grammar.Verb = "accept"
 	declineVerb  grammar.Verb = "decline"
 	rematchVerb  grammar.Verb = "rematch"
@@ -26,6 +24,7 @@ const (
 	shareVerb    grammar.Verb = "share"
 	solutionVerb grammar.Verb = "pastpuzzle"
 	topVerb      grammar.Verb = "top"
+	scoringVerb  grammar.Verb = "scoring"
 )
 
 // A starter is who makes the first move.
@@ -39,16 +38,12 @@ const (
 var (
 	opponentOption = grammar.Person("opponent", "Whom to challenge")
 	anyoneOption   = grammar.Switch("anyone", "Let anyone accept")
-	levelOption    = grammar.Choice("level", "How the bot plays", game.Levels...).
-			Also(map[string]game.Level{"easy": game.Random, "medium": game.Greedy, "hard": game.Perfect})
-	coinsOption  = grammar.Row("coins", "Your own row").Bare()
-	sizeOption   = grammar.Number("size", "Coins to deal", game.MinCoins, game.MaxCoins)
-	firstOption  = grammar.Choice("first", "Who starts", me, they)
-	sideOption   = grammar.Choice("side", "Which end", engine.Left, engine.Right).Expected()
-	memberOption = grammar.Person("member", "Whose; yours by default")
+	coinsOption    = grammar.Row("coins", "Your own row").Bare()
+	firstOption    = grammar.Choice("first", "Who starts", me, they)
+	sideOption     = grammar.Choice("side", "Which end", engine.Left, engine.Right).Expected()
+	memberOption   = grammar.Person("member", "Whose; yours by default")
 
 	// A button names its game, and its turn if it must not act on a later one.
-	gameOption = grammar.Word[id.Game]("game", "A game").Hidden()
 	turnOption = grammar.Number("turn", "A turn", 0, 1<<30).Hidden()
 	coinOption = grammar.Word[string]("coin", "The coin's value").Hidden()
 	fromOption = grammar.Number("from", "Moves to keep", 0, game.MaxCoins).Hidden()
@@ -61,12 +56,14 @@ func (f *Feature) Commands() []command.Command {
 	return []command.Command{
 		{Handler: command.Anyone(f.play), Spec: grammar.Spec{
 			Name: rows.Play, Summary: "Play the bot, or challenge someone",
-			Options: grammar.Options(opponentOption, anyoneOption, levelOption, coinsOption, sizeOption, firstOption,
-				gate.OnlyMe),
+			Options: grammar.Options(opponentOption, anyoneOption, rows.Level, coinsOption, rows.Size, firstOption,
+				gate.OnlyMe, rows.Together, rows.VoteTime, rows.Pace),
 			Details: "With no options you move first against the perfect bot, on a row that you can win, " +
-				"but on which no shortcut can be trusted. Your first three of a day can earn points.",
+				"but on which no shortcut can be trusted. Your first three of a day can earn points. " +
+				"With together:yes the whole channel votes on each move.",
 			Examples: []string{
 				"play", "play opponent:@ben", "play anyone:yes size:10", "play level:greedy coins:5 10 25 10",
+				"play together:yes",
 			},
 		}},
 		{Handler: command.Anyone(f.daily), Light: true, Spec: grammar.Spec{
@@ -78,7 +75,7 @@ func (f *Feature) Commands() []command.Command {
 		}},
 		{Handler: command.Anyone(f.take), Light: true, Spec: grammar.Spec{
 			Name: takeVerb, Summary: "Take a coin in your game",
-			Options:  grammar.Options(sideOption, gameOption, turnOption, coinOption),
+			Options:  grammar.Options(sideOption, rows.Game, turnOption, coinOption),
 			Examples: []string{"take left"},
 			Claims:   isSide, Reword: nameCoin,
 		}},
@@ -86,24 +83,24 @@ func (f *Feature) Commands() []command.Command {
 			Name: boardVerb, Summary: "Bring your board back down",
 		}},
 		{Handler: command.Anyone(f.hint), Light: true, Spec: grammar.Spec{
-			Name: hintVerb, Summary: "Get the best move", Options: grammar.Options(gameOption),
+			Name: hintVerb, Summary: "Get the best move", Options: grammar.Options(rows.Game),
 			Details: "Against the bot it is private. Against a person both see it, and it is counted.",
 		}},
 		{Handler: command.Anyone(f.undo), Light: true, Spec: grammar.Spec{
 			Name: undoVerb, Summary: "Take back a move against the bot",
-			Options: grammar.Options(gameOption, turnOption),
+			Options: grammar.Options(rows.Game, turnOption),
 		}},
 		{Handler: command.Anyone(f.resign), Light: true, Spec: grammar.Spec{
 			Name: resignVerb, Related: []grammar.Verb{"quit", "exit", "forfeit", "surrender"},
 			Summary: "Give up your game or challenge",
-			Options: grammar.Options(gameOption, seatOption),
+			Options: grammar.Options(rows.Game, seatOption),
 		}},
 		{Handler: command.Anyone(f.claim), Light: true, Spec: grammar.Spec{
 			Name: claimVerb, Summary: "Win if your opponent has walked away",
-			Options: grammar.Options(gameOption, turnOption),
+			Options: grammar.Options(rows.Game, turnOption),
 		}},
 		{Handler: command.Anyone(reviewGame), Spec: grammar.Spec{
-			Name: reviewVerb, Summary: "Review your last game", Options: grammar.Options(gameOption),
+			Name: rows.ReviewGame, Summary: "Review your last game", Options: grammar.Options(rows.Game),
 		}},
 		{Handler: command.Anyone(stats), Spec: grammar.Spec{
 			Name: "stats", Summary: "See someone's results",
@@ -114,27 +111,28 @@ func (f *Feature) Commands() []command.Command {
 			Name: topVerb, Synonyms: []grammar.Verb{"leaderboard"}, Summary: "See this server's top players",
 			Options: grammar.Options(periodOption, contestOption), Examples: []string{"top", "top period:all of:daily"},
 		}},
+		{Handler: command.Anyone(scoring), Light: true, Spec: grammar.Spec{Name: scoringVerb, Hidden: true}},
 		{Handler: command.Anyone(f.accept), Light: true, Spec: grammar.Spec{
-			Name: acceptVerb, Hidden: true, Options: grammar.Options(gameOption),
+			Name: acceptVerb, Hidden: true, Options: grammar.Options(rows.Game),
 		}},
 		{Handler: command.Anyone(f.decline), Light: true, Spec: grammar.Spec{
-			Name: declineVerb, Hidden: true, Options: grammar.Options(gameOption),
+			Name: declineVerb, Hidden: true, Options: grammar.Options(rows.Game),
 		}},
 		{Handler: command.Anyone(f.rematch), Spec: grammar.Spec{
-			Name: rematchVerb, Hidden: true, Options: grammar.Options(gameOption),
+			Name: rematchVerb, Hidden: true, Options: grammar.Options(rows.Game),
 		}},
 		{Handler: command.Anyone(showSolution), Spec: grammar.Spec{
 			Name: solutionVerb, Hidden: true, Options: grammar.Options(dayOption.Required()),
 		}},
 		{Handler: command.Anyone(f.retry), Spec: grammar.Spec{
-			Name: retryVerb, Hidden: true, Options: grammar.Options(gameOption.Required(), fromOption),
+			Name: retryVerb, Hidden: true, Options: grammar.Options(rows.Game.Required(), fromOption),
 		}},
 		{Handler: command.Anyone(share), Spec: grammar.Spec{
-			Name: shareVerb, Hidden: true, Options: grammar.Options(gameOption),
+			Name: shareVerb, Hidden: true, Options: grammar.Options(rows.Game),
 		}},
 		{Handler: command.Anyone(f.challenge), Spec: grammar.Spec{
 			Name: "challenge", Hidden: true,
-			Options: grammar.Options(opponentOption, anyoneOption, coinsOption, sizeOption, firstOption),
+			Options: grammar.Options(opponentOption, anyoneOption, coinsOption, rows.Size, firstOption),
 		}},
 	}
 }

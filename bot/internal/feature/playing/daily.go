@@ -18,6 +18,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
 	"github.com/coinbot/coinbot/bot/internal/store"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
+	"github.com/coinbot/coinbot/bot/internal/text/wording"
 )
 
 var puzzleTopButton = topVerb.Button("Top players", contestOption.Is(puzzles))
@@ -115,8 +116,29 @@ func sayResult(ctx context.Context, c command.Call, m *say.Message, g game.Game)
 	if err != nil {
 		return err
 	}
-	m.Say("So far %s of %s who began reached par.", say.Thousands(turnout.AtPar), say.Thousands(turnout.Began))
-	return sayStreak(ctx, c, m, g)
+	if err := sayStreak(ctx, c, m, g); err != nil {
+		return err
+	}
+	m.Say("In this server, %s of the %s who began have reached par.",
+		say.Thousands(turnout.AtPar), say.Thousands(turnout.Began))
+	return addServersStreak(ctx, c.DB, c.Room.Server, m, g.Day)
+}
+
+// addServersStreak gives the run of days on which someone reached par, as it stands on a day.
+func addServersStreak(ctx context.Context, db *store.Store, server id.Server, m *say.Message, on game.Day) error {
+	schedule, err := db.Schedule(ctx, server)
+	if err != nil {
+		return err
+	}
+	days, err := db.ParDays(ctx, server)
+	if err != nil {
+		return err
+	}
+	outages, err := db.Outages(ctx, time.Now())
+	days = slices.DeleteFunc(days, func(day game.Day) bool { return day > on })
+	streak, _ := game.Streaks(days, schedule.ExcusedDays(outages), on)
+	m.Add(" The server's streak: %s.", say.Count(streak, "day"))
+	return err
 }
 
 func sayStreak(ctx context.Context, c command.Call, m *say.Message, g game.Game) error {
@@ -170,9 +192,9 @@ func share(ctx context.Context, c command.Call) (r say.Reply, _ error) {
 	r.Audience = chat.Public
 	r.Say("%v: %v\n", say.Bold("%s", puzzleName(g.Day)), say.Named(c.User, c.Name))
 	for _, choice := range g.Choices(g.Host) {
-		r.Add("%s", mark(choice))
+		r.Add("%s", wording.Judged(choice))
 	}
-	r.Add(" %s", againstPar(g, g.Host))
+	r.Add(" %d of a possible %d", g.Position().Totals().Of(g.Host), g.Par(g.Host))
 	if g.OverPar(g.Host) == 0 {
 		r.Add(" 🏆")
 	}
@@ -189,8 +211,8 @@ func share(ctx context.Context, c command.Call) (r say.Reply, _ error) {
 
 // attemptToShare returns the attempt that the button names, or else the sender's at today's puzzle.
 func attemptToShare(ctx context.Context, c command.Call) (id.Game, error) {
-	if gameOption.In(c.Args) {
-		return gameOption.Get(c.Args), nil
+	if rows.Game.In(c.Args) {
+		return rows.Game.Get(c.Args), nil
 	}
 	schedule, err := c.DB.Schedule(ctx, c.Room.Server)
 	if err != nil {

@@ -17,8 +17,8 @@ import (
 )
 
 func sayEnding(m *say.Message, g game.Game) {
-	winner, loser := playerName(g, g.Loser.Other()), playerName(g, g.Loser)
-	switch totals := g.Position().Totals(); g.Status {
+	winner, loser := wording.Player(g, g.Loser.Other()), wording.Player(g, g.Loser)
+	switch g.Status {
 	case game.Resigned:
 		if g.Level == game.Daily {
 			m.Say("%v you gave it up.", say.Bold("%s is over:", puzzleName(g.Day)))
@@ -34,22 +34,7 @@ func sayEnding(m *say.Message, g game.Game) {
 		}
 		m.Say("%v nobody moved for too long, so it was closed with no result.", say.Bold("Game over:"))
 	default:
-		switch {
-		case g.Level != "" && g.OverPar(g.Host) >= 0 && len(g.Choices(g.Host)) > 0:
-			m.Title("🏆 Par! %s", wording.Headline(totals))
-		case leadsWithPar(g):
-			m.Title("%d short of par", -g.OverPar(g.Host))
-			m.Say("%s.", wording.Headline(totals))
-		default:
-			m.Title("%s", wording.Headline(totals))
-		}
-		seat, won := leader(totals)
-		first := playerName(g, seat)
-		if g.Seats[seat] == "" {
-			first.Text = "The bot"
-		}
-		m.Say("%v (%s) %s %v.",
-			first, seat, map[bool]string{true: "beat", false: "drew with"}[won], playerName(g, seat.Other()))
+		wording.SayResult(m, g)
 	}
 }
 
@@ -70,9 +55,9 @@ func sayAfterwards(m *say.Message, g game.Game) {
 			title = say.Bold("Legs won:")
 		}
 		m.Say("%v %v %d, %v %d",
-			title, playerName(g, engine.First), match.First, playerName(g, engine.Second), match.Second)
+			title, wording.Player(g, engine.First), match.First, wording.Player(g, engine.Second), match.Second)
 		if seat, won := leader(match.Totals); won {
-			m.Add(". %v won the match.", playerName(g, seat))
+			m.Add(". %v won the match.", wording.Player(g, seat))
 		} else {
 			m.Add(". The match is drawn.")
 		}
@@ -80,14 +65,14 @@ func sayAfterwards(m *say.Message, g game.Game) {
 	var buttons []chat.Button
 	if g.HasRematch() {
 		m.Aside("Seats matter in this game, so the rematch swaps them and scores both legs.")
-		buttons = append(buttons, say.Primary(rematchVerb.Button("Rematch", gameOption.Is(g.ID))))
+		buttons = append(buttons, say.Primary(rematchVerb.Button("Rematch", rows.Game.Is(g.ID))))
 	}
 	if len(g.Line) > 0 {
-		buttons = append(buttons, reviewVerb.Button("Review", gameOption.Is(g.ID)))
+		buttons = append(buttons, rows.ReviewGame.Button("Review", rows.Game.Is(g.ID)))
 	}
 	switch {
 	case g.Level == game.Daily && g.Status == game.Finished:
-		buttons = slices.Concat([]chat.Button{say.Primary(shareVerb.Button("Share", gameOption.Is(g.ID)))}, buttons,
+		buttons = slices.Concat([]chat.Button{say.Primary(shareVerb.Button("Share", rows.Game.Is(g.ID)))}, buttons,
 			[]chat.Button{puzzleTopButton})
 		if !g.Since.Before(g.Ends) {
 			buttons = append(buttons, gate.PuzzleButton)
@@ -98,8 +83,10 @@ func sayAfterwards(m *say.Message, g game.Game) {
 			buttons = append(buttons, gate.PuzzleButton)
 		}
 	case g.Level != "":
-		buttons = slices.Concat([]chat.Button{retryVerb.Button("Try again", gameOption.Is(g.ID))}, buttons,
-			[]chat.Button{rows.Play.Button("New game", optionsOf(g)...)})
+		if reachedPar := g.Status == game.Finished && g.OverPar(g.Host) >= 0; !reachedPar {
+			buttons = slices.Insert(buttons, 0, retryVerb.Button("Try again", rows.Game.Is(g.ID)))
+		}
+		buttons = append(buttons, rows.Play.Button("New game", optionsOf(g)...))
 	case !g.HasRematch():
 		buttons = append(buttons, anyoneButton)
 	}
@@ -129,9 +116,9 @@ func (f *Feature) lapse(ctx context.Context, d store.Deadline) error {
 func reminderMessage(g game.Game, timeouts game.Timeouts) say.Message {
 	var m say.Message
 	p := g.Position()
-	waiting := playerName(g, p.Turn().Other())
+	waiting := wording.Player(g, p.Turn().Other())
 	m.Say("%v, it's your turn against %v.", say.Ping(g.Seats[p.Turn()]), waiting)
-	m.Say("%v", say.Block(say.Wrap(p.Remaining().String())))
+	wording.SayCoinsLeft(&m, p.Remaining())
 	m.Say("If you don't move, %v can claim the win %v.", waiting, say.Countdown(g.ClaimFrom(timeouts)))
 	m.Offer(takeButtons(g)...)
 	m.Offer(claimButton(g))

@@ -68,7 +68,7 @@ func hintReply(g game.Game, row cleared.Row) say.Reply {
 	good, bad := p.Take(best).Outcome(), p.Take(best.Other()).Outcome()
 	if g.Level == "" {
 		r.Audience = chat.Public
-		r.Say("Hint %d for %v: ", g.Hints[seat], playerName(g, seat))
+		r.Say("Hint %d for %v: ", g.Hints[seat], wording.Player(g, seat))
 	} else {
 		r.Say("Hint: ")
 	}
@@ -85,8 +85,8 @@ func hintReply(g game.Game, row cleared.Row) say.Reply {
 
 func reviewGame(ctx context.Context, c command.Call) (r say.Reply, err error) {
 	var g game.Game
-	if gameOption.In(c.Args) {
-		g, err = closedGame(ctx, c, gameOption.Get(c.Args))
+	if rows.Game.In(c.Args) {
+		g, err = closedGame(ctx, c, rows.Game.Get(c.Args))
 	} else if g, err = c.DB.LastGame(ctx, c.Room.Server, c.User); errors.Is(err, store.ErrNotFound) {
 		err = say.Refuse("You have no finished game to review yet. For any other game: %v",
 			say.Typed("check 5 10 25 10 moves:RRLL")).Offering(NewGameButton)
@@ -102,7 +102,11 @@ func reviewGame(ctx context.Context, c command.Call) (r say.Reply, err error) {
 		return r, say.Refuse("That game ended before its first move, so there is nothing to review.").
 			Offering(NewGameButton)
 	}
-	r.Message = wording.Review(row, g.Line, wording.Players{playerName(g, engine.First), playerName(g, engine.Second)})
+	r.Message = wording.Review(
+		row,
+		g.Line,
+		wording.Players{wording.Player(g, engine.First), wording.Player(g, engine.Second)},
+	)
 	seat, seated := g.Seat(c.User)
 	if !seated {
 		seat = g.Host
@@ -120,12 +124,12 @@ func sayFirstLoss(m *say.Message, g game.Game, row cleared.Row, slip lesson.Slip
 	if slip.After.Of(slip.Player) >= g.Par(slip.Player) {
 		title = say.Bold("Move %d could have got more.", slip.Number())
 	}
-	m.Say("%v From these coins, %v took %s:", title, playerName(g, slip.Player), wording.Move(slip.Move))
+	m.Say("%v From these coins, %v took %s:", title, wording.Player(g, slip.Player), wording.Move(slip.Move))
 	coins, _ := wording.Row(slip.From.Remaining())
 	m.Say("%v", say.Block(say.Wrap(coins)))
 	chart := m.Picture
 	wording.SayByHand(m, row, g.Line[:slip.From.Taken()])
 	m.Picture = cmp.Or(chart, m.Picture)
-	m.Offer(say.Primary(retryVerb.Button("Retry from here", gameOption.Is(g.ID), fromOption.Is(slip.From.Taken()))),
+	m.Offer(say.Primary(retryVerb.Button("Retry from here", rows.Game.Is(g.ID), fromOption.Is(slip.From.Taken()))),
 		grammar.HelpButton("How to fuse", rows.HandTopic))
 }

@@ -11,9 +11,11 @@ import (
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
+	"github.com/coinbot/coinbot/bot/internal/feature/rows"
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/input/numbers"
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
+	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/store"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 	"github.com/coinbot/coinbot/bot/internal/text/wording"
@@ -44,7 +46,7 @@ func (f *Feature) resign(ctx context.Context, c command.Call) (say.Reply, error)
 			return g, say.Refuse("That button is your opponent's. To give the game up yourself: %v",
 				say.Typed("resign"))
 		}
-		if g.Level == game.Daily && !gameOption.In(c.Args) { // they may have meant a game in another channel
+		if g.Level == game.Daily && !rows.Game.In(c.Args) { // they may have meant a game in another channel
 			return g, say.Refuse("You have no game open in this channel. Give up today's puzzle? "+
 				"There is no second attempt.").
 				Offering(gate.PuzzleButton, giveUpButton(g, c.User))
@@ -95,7 +97,7 @@ func (f *Feature) change(ctx context.Context, c command.Call, pick picker, apply
 		}
 		return apply(g, open)
 	}
-	if gameID := gameOption.Get(c.Args); gameID != "" {
+	if gameID := rows.Game.Get(c.Args); gameID != "" {
 		return f.changeNamed(ctx, c, db, gameID, inTime)
 	}
 	var none *say.Refusal // the refusal from the call's channel, which may mention a challenge there
@@ -144,7 +146,7 @@ func (f *Feature) move(ctx context.Context, c command.Call, pick picker, apply t
 		return say.Reply{}, f.explainRule(c, g, err)
 	}
 	r, err := f.board(ctx, c, g)
-	r.InPlace = gameOption.In(c.Args)
+	r.InPlace = rows.Game.In(c.Args)
 	switch {
 	case outdated && g.Open():
 		r.Aside("That button was out of date. This is the board now.")
@@ -165,7 +167,21 @@ func (f *Feature) board(ctx context.Context, c command.Call, g game.Game) (r say
 	if g.Level == game.Daily && g.Status == game.Finished {
 		return r, sayResult(ctx, c, &r.Message, g)
 	}
-	return r, nil
+	return r, sayHowToPlay(ctx, c, &r.Message, g)
+}
+
+// sayHowToPlay is for the opening board of a game with someone who has never finished one.
+func sayHowToPlay(ctx context.Context, c command.Call, m *say.Message, g game.Game) error {
+	for _, user := range g.Seats {
+		if user == "" || !isOpening(g) {
+			continue
+		}
+		if hasPlayed, err := c.DB.HasResult(ctx, c.Room.Server, user); !hasPlayed {
+			m.Say("%s", wording.HowToPlay)
+			return err
+		}
+	}
+	return nil
 }
 
 // notifiesHost reports whether the call has accepted a challenge whose host is to move.
@@ -187,6 +203,9 @@ func noGame(c command.Call, open openGames) *say.Refusal {
 
 func closedGame(ctx context.Context, c command.Call, gameID id.Game) (game.Game, error) {
 	g, err := c.DB.ClosedGame(ctx, roomOf(c, gameID), gameID)
+	if quizID, isShared := strings.CutPrefix(string(gameID), quiz.GamePrefix); isShared {
+		g, err = endedTogether(ctx, c, id.Quiz(quizID))
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		err = say.Refuse("I don't know that game any more. " +
 			"It may have been erased, or played before a restart that kept nothing.").Offering(NewGameButton)

@@ -25,6 +25,12 @@ import (
 var errSeated = errors.New("already in a game")
 
 func (f *Feature) play(ctx context.Context, c command.Call) (say.Reply, error) {
+	if rows.Together.Get(c.Args) {
+		return f.playTogether(ctx, c)
+	} else if rows.VoteTime.In(c.Args) || rows.Pace.In(c.Args) {
+		return say.Reply{}, c.Misuse("%v and %v are for a vote. Add %v, or leave them out.",
+			rows.VoteTime.Span(), rows.Pace.Span(), rows.Together.Is(true).Span())
+	}
 	fresh, notes, err := newGame(ctx, c)
 	if err != nil {
 		return say.Reply{}, err
@@ -64,9 +70,9 @@ func (f *Feature) start(ctx context.Context, c command.Call, fresh game.Game, no
 	casualAgainstBot := g.Level != "" && g.Open() && !g.Rankable && g.Undos == 0
 	if casualAgainstBot && !g.Level.Beatable(g.Row, g.Host) {
 		r.Say("Note: from your seat this row can't be won against this level.")
-		if sizeOption.In(c.Args) && !coinsOption.In(c.Args) {
+		if rows.Size.In(c.Args) && !coinsOption.In(c.Args) {
 			r.Add(" I found no row of %d coins that can; leave %v out for one that does.",
-				g.Row.Len(), sizeOption.Span())
+				g.Row.Len(), rows.Size.Span())
 		}
 	}
 	return r, err
@@ -110,9 +116,9 @@ func optionsOf(g game.Game) []grammar.Arg {
 	if g.Level == game.Daily {
 		return []grammar.Arg{gate.OnlyMe.Is(true)}
 	}
-	args := []grammar.Arg{levelOption.Is(g.Level)}
+	args := []grammar.Arg{rows.Level.Is(g.Level)}
 	if g.Row.Len() != game.DefaultSize(g.Host) {
-		args = append(args, sizeOption.Is(g.Row.Len()))
+		args = append(args, rows.Size.Is(g.Row.Len()))
 	}
 	if g.Host == engine.Second {
 		args = append(args, firstOption.Is(they))
@@ -125,7 +131,7 @@ func optionsOf(g game.Game) []grammar.Arg {
 
 // retry plays a closed game's row again, from its start or from one of its positions. That is not ranked.
 func (f *Feature) retry(ctx context.Context, c command.Call) (say.Reply, error) {
-	g, err := closedGame(ctx, c, gameOption.Get(c.Args))
+	g, err := closedGame(ctx, c, rows.Game.Get(c.Args))
 	switch {
 	case err != nil:
 		return say.Reply{}, err
@@ -137,7 +143,7 @@ func (f *Feature) retry(ctx context.Context, c command.Call) (say.Reply, error) 
 		fresh.Private = fresh.Private || c.Request.ReadOnly
 		return f.start(ctx, c, fresh, nil)
 	case g.Level == "":
-		return say.Reply{}, command.Forward(rematchVerb, gameOption.Is(g.ID))
+		return say.Reply{}, command.Forward(rematchVerb, rows.Game.Is(g.ID))
 	}
 	if err := c.Embargo().Vouch(ctx, c.User, embargo.OfGame(g)); err != nil {
 		return say.Reply{}, err
@@ -164,11 +170,11 @@ func opponentLevel(ctx context.Context, c command.Call) (game.Level, error) {
 	guest := opponentOption.Get(c.Args)
 	switch {
 	case guest == "" && !anyoneOption.Get(c.Args):
-		return levelOption.Or(c.Args, game.Perfect), nil
+		return rows.Level.Or(c.Args, game.Perfect), nil
 	case guest != "" && anyoneOption.Get(c.Args):
 		return "", c.Misuse("Challenge either one member or anyone, not both.")
-	case levelOption.In(c.Args):
-		return "", c.Misuse("%v sets how the bot plays, so leave it out of a challenge.", levelOption.Span())
+	case rows.Level.In(c.Args):
+		return "", c.Misuse("%v sets how the bot plays, so leave it out of a challenge.", rows.Level.Span())
 	case gate.OnlyMe.Get(c.Args):
 		return "", c.Misuse("Only a game against the bot can be private.")
 	case guest == c.User:
@@ -189,7 +195,7 @@ func deal(c command.Call, level game.Level, seat engine.Player) (row engine.Row,
 	if level == "" {
 		seat = engine.First
 	}
-	return game.Deal(command.NewRand(), sizeOption.Or(c.Args, game.DefaultSize(seat)), level, seat)
+	return game.Deal(command.NewRand(), rows.Size.Or(c.Args, game.DefaultSize(seat)), level, seat)
 }
 
 func ownRow(ctx context.Context, c command.Call) (cleared.Row, error) {
@@ -204,9 +210,9 @@ func ownRow(ctx context.Context, c command.Call) (cleared.Row, error) {
 	case n < game.MinCoins || n > game.MaxCoins:
 		err = say.Refuse("A game takes %d to %d coins, and that row has %s. To have a row dealt: %v",
 			game.MinCoins, game.MaxCoins, say.Thousands(n), say.Typed("play size:10"))
-	case n != sizeOption.Or(c.Args, n):
+	case n != rows.Size.Or(c.Args, n):
 		err = say.Refuse("That row has %d coins, which is not the %v that you gave. Leave one of them out.",
-			n, sizeOption.Span())
+			n, rows.Size.Span())
 	}
 	return row, err
 }

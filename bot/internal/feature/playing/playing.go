@@ -18,15 +18,16 @@ type Feature struct {
 	env             command.Env
 	timeouts        game.Timeouts
 	gamesPerChannel int
+	host            Host
 	rooms           rooms
 	sweeper, poster *deadline.Sweeper
 }
 
 // New returns the feature. Deadlines pass only while [Feature.Run] runs, and are put off while urgent
 // reports true.
-func New(env command.Env, timeouts game.Timeouts, gamesPerChannel int, urgent func() bool) *Feature {
+func New(env command.Env, timeouts game.Timeouts, gamesPerChannel int, urgent func() bool, host Host) *Feature {
 	const atOnce = 40 // under a second of what a platform allows, so a quiz never queues long behind them
-	f := &Feature{env: env, timeouts: timeouts, gamesPerChannel: gamesPerChannel}
+	f := &Feature{env: env, timeouts: timeouts, gamesPerChannel: gamesPerChannel, host: host}
 	waits := func(chat.Platform) bool { return urgent() }
 	f.sweeper = deadline.NewSweeper(env, deadline.Job{
 		Kind:   store.GameDeadline,

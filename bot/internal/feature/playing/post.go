@@ -96,20 +96,21 @@ func (f *Feature) sayTrouble(ctx context.Context, c command.Call, m *say.Message
 	}
 }
 
-// announcement returns a day's post.
+// announcement returns a day's post, which leads with yesterday.
 func announcement(ctx context.Context, db *store.Store, server id.Server, today game.Day) (m say.Message, _ error) {
 	m.Title("%s", puzzleName(today))
-	m.Say("%s's row is ready. Can you reach par? You have one attempt, and only you see it.", today.Weekday())
 	buttons := []chat.Button{say.Primary(rows.Daily.Button("Play")), puzzleTopButton}
 	yesterday, err := db.Puzzle(ctx, server, today-1)
+	if err == nil {
+		err = sayYesterday(ctx, db, server, &m, yesterday.Day)
+	}
 	list := embargo.List{DB: db, Server: server, Now: time.Now()}
 	switch row, ended := list.EndedPuzzle(yesterday); {
 	case errors.Is(err, store.ErrNotFound): // nobody opened it
 		err = nil
 	case err != nil:
 	case ended:
-		m.Gap()
-		err = saySolution(ctx, list, &m, "Yesterday", yesterday.Day, row)
+		saySolution(&m, row)
 	default:
 		m.Aside("Some may still be finishing yesterday's. Its solution is ready %v.", say.Countdown(yesterday.Closes()))
 		buttons = append(buttons, solutionVerb.Button("Yesterday's solution", dayOption.Is(int(yesterday.Day))))
@@ -117,8 +118,32 @@ func announcement(ctx context.Context, db *store.Store, server id.Server, today 
 	if err == nil && today == today.Monday() {
 		err = sayLeaders(ctx, db, server, &m, today-7)
 	}
+	m.Say(
+		"%v Can you reach par? You have one attempt, and only you see it.",
+		say.Bold("%s's row is ready.", today.Weekday()),
+	)
 	m.Offer(buttons...)
 	return m, err
+}
+
+// sayYesterday names some who reached par, and never anyone who missed it.
+func sayYesterday(ctx context.Context, db *store.Store, server id.Server, m *say.Message, day game.Day) error {
+	turnout, err := db.Turnout(ctx, server, day)
+	if err != nil {
+		return err
+	}
+	named, err := db.FirstAtPar(ctx, server, day, wording.MostNamed)
+	if err != nil {
+		return err
+	}
+	m.Say("%v %s tried, and %s reached par",
+		say.Bold("Yesterday"), say.Thousands(turnout.Began), say.Thousands(turnout.AtPar))
+	if len(named) > 0 {
+		m.Add(": ")
+		wording.AddNames(m, named, turnout.AtPar)
+	}
+	m.Add(".")
+	return addServersStreak(ctx, db, server, m, day+1)
 }
 
 // showSolution answers the button on a post that came too early to hold the solution.
@@ -133,55 +158,39 @@ func showSolution(ctx context.Context, c command.Call) (r say.Reply, _ error) {
 		return r, say.Refuse("Some may still be playing that puzzle. Its solution is ready %v.",
 			say.Countdown(puzzle.Closes()))
 	default:
-		err = saySolution(ctx, c.Embargo(), &r.Message, puzzleName(puzzle.Day)+":", puzzle.Day, row)
+		r.Title("%s", puzzleName(puzzle.Day))
+		saySolution(&r.Message, row)
 		r.Offer(rows.PrivateButton(rows.ByHand, "By hand", rows.Literal(puzzle.Row)))
-		return r, errors.Join(err, c.Embargo().Vouch(ctx, c.User, embargo.OfPuzzle(puzzle)))
+		return r, c.Embargo().Vouch(ctx, c.User, embargo.OfPuzzle(puzzle))
 	}
 }
 
-func saySolution(
-	ctx context.Context,
-	l embargo.List,
-	m *say.Message,
-	title string,
-	day game.Day,
-	row cleared.Row,
-) error {
-	turnout, err := l.DB.Turnout(ctx, l.Server, day)
+func saySolution(m *say.Message, row cleared.Row) {
 	solution := engine.Solve(row.Row())
 	line, _ := wording.Line(row.Row(), solution.Line, 400)
-	m.Say("%v par was %d", say.Bold("%s", title), solution.Totals.First)
-	if turnout.Began > 0 {
-		m.Add(", and %s of %s reached it (%d%%)",
-			say.Thousands(turnout.AtPar), say.Thousands(turnout.Began), say.Percent(turnout.AtPar, turnout.Began))
-	}
-	m.Add(".")
-	m.Say("%v", say.Block(say.Wrap(row.Row().String())))
+	m.Say("Par was %d, on %s.", solution.Totals.First, row.Row())
 	m.Say("Best play: %s.", line)
-	return err
 }
 
 // sayLeaders names the first three on each of a week's tables.
 func sayLeaders(ctx context.Context, db *store.Store, server id.Server, m *say.Message, week game.Day) error {
 	const leaders = 3
 	for _, of := range []contest{puzzles, games} {
-		standings, err := db.Standings(ctx, server, game.Leaderboard{Daily: of == puzzles, Week: week}, leaders, "")
+		ranks, err := db.Ranks(ctx, server, game.Leaderboard{Daily: of == puzzles, Week: week}, leaders, "")
 		if err != nil {
 			return err
 		}
-		for i, s := range standings {
+		for i, rank := range ranks {
 			if i == 0 {
-				m.Say(
-					"%v ",
-					say.Bold(
-						"Last week's leaders %s:",
-						map[contest]string{puzzles: "on the puzzle", games: "in games"}[of],
-					),
-				)
+				where := map[contest]string{puzzles: "on the puzzle", games: "in games"}[of]
+				m.Say("%v ", say.Bold("Last week's leaders %s:", where))
+			} else if rank.Number <= leaders {
+				m.Add("; ")
 			} else {
-				m.Add(", ")
+				break
 			}
-			m.Add("%v (%s)", say.Named(s.User, s.Name), say.Thousands(s.Points))
+			wording.AddNames(m, rank.Named, rank.Count)
+			m.Add(" (%s)", say.Count(rank.Points, "point"))
 		}
 	}
 	return nil

@@ -7,12 +7,13 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
+	"github.com/coinbot/coinbot/bot/internal/text/wording"
 	"github.com/coinbot/coinbot/engine"
 )
 
 // explainRule words a rule that the sender ran into. Other errors pass through.
 func (f *Feature) explainRule(c command.Call, g game.Game, err error) error {
-	toMove := playerName(g, g.Position().Turn())
+	toMove := wording.Player(g, g.Position().Turn())
 	switch {
 	case errors.Is(err, game.ErrOver) && g.Status == game.Expired:
 		return say.Refuse("That challenge has expired.").Offering(NewGameButton)
@@ -22,7 +23,7 @@ func (f *Feature) explainRule(c command.Call, g game.Game, err error) error {
 		return say.Refuse("That game is over.").Offering(NewGameButton)
 	case errors.Is(err, game.ErrNotPlaying):
 		return say.Refuse("That game is between %v and %v. You can start your own.",
-			playerName(g, engine.First), playerName(g, engine.Second)).Offering(NewGameButton)
+			wording.Player(g, engine.First), wording.Player(g, engine.Second)).Offering(NewGameButton)
 	case errors.Is(err, game.ErrStarted):
 		return say.Refuse("%v has already accepted that challenge.", say.Mention(g.Guest())).Offering(anyoneButton)
 	case errors.Is(err, game.ErrNotInvited) && g.Guest() == "":
@@ -32,7 +33,7 @@ func (f *Feature) explainRule(c command.Call, g game.Game, err error) error {
 			Offering(NewGameButton)
 	case errors.Is(err, game.ErrOwn), errors.Is(err, game.ErrNotStarted):
 		return say.Refuse("That challenge is still waiting for %v to accept. Its owner can withdraw it with %v.",
-			playerName(g, g.Host.Other()), say.Typed("resign"))
+			wording.Player(g, g.Host.Other()), say.Typed("resign"))
 	case errors.Is(err, game.ErrNotYourTurn) && !c.Now.Before(g.ClaimFrom(f.timeouts)):
 		return say.Refuse("It's %v's turn, but their time is up.", toMove).Offering(claimButton(g))
 	case errors.Is(err, game.ErrNotYourTurn):

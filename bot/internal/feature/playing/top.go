@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
@@ -12,6 +13,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
 	"github.com/coinbot/coinbot/bot/internal/store"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
+	"github.com/coinbot/coinbot/bot/internal/text/wording"
 )
 
 type (
@@ -35,9 +37,9 @@ var (
 	contestOption = grammar.Choice("of", "Only one table", puzzles, games)
 )
 
-// top shows ten lines, of one table or shared between both.
+// top shows eight ranks, of one table or shared between both.
 func top(ctx context.Context, c command.Call) (say.Reply, error) {
-	const lines = 10
+	const lines = 8
 	// A button on the leaderboard edits it in place. Any other button answers in private, so that the
 	// readers of a daily post do not flood the channel.
 	origin := c.Request.Origin
@@ -72,50 +74,70 @@ func top(ctx context.Context, c command.Call) (say.Reply, error) {
 			others = append(others, topVerb.Button(p.label, append(args, periodOption.Is(p.period))...))
 		}
 	}
-	renamed := false
 	r.Title("Top players %s", when)
 	for _, of := range contests {
-		standings, err := c.DB.Standings(ctx, c.Room.Server, game.Leaderboard{Daily: of == puzzles, Week: week},
+		ranks, err := c.DB.Ranks(ctx, c.Room.Server, game.Leaderboard{Daily: of == puzzles, Week: week},
 			lines/len(contests), c.User)
+		if err == nil {
+			err = updateOwnName(ctx, c, ranks)
+		}
 		if err != nil {
 			return r, err
 		}
-		if of == puzzles {
-			r.Say("%v", say.Bold("Daily puzzle"))
-			r.Aside("A puzzle earns %d at par, and else %d.", game.PuzzlePoints, game.FinishingPoints)
-		} else {
-			r.Say("%v", say.Bold("Games"))
-			r.Aside(
-				"Par earns %d against the perfect bot, in your first %d games of a day, and %d once against each easier level. "+
-					"Beating par earns %d, up to %d times against each person.",
-				game.PerfectPoints,
-				game.PlacesPerDay,
-				game.EasierPoints,
-				game.PersonPoints,
-				game.TimesPerPerson,
-			)
-		}
-		if len(standings) == 0 && shown == lastWeek {
+		r.Say("%v", say.Bold("%s", map[contest]string{puzzles: "Daily puzzle", games: "Games"}[of]))
+		if len(ranks) == 0 && shown == lastWeek {
 			r.Add(": nobody scored.")
-		} else if len(standings) == 0 {
+		} else if len(ranks) == 0 {
 			r.Add(": nobody has scored yet.")
 		}
-		for _, s := range standings {
-			rank := say.Thousands(s.Rank)
-			if s.Rank == store.LastRank {
-				rank += " or below"
-			}
-			if s.User == c.User && s.Name != c.Name && c.Name != string(c.User) { // an id stands in for a missing name
-				s.Name, renamed = c.Name, true
-			}
-			r.Say("%s. %v: %s", rank, say.Named(s.User, s.Name), say.Thousands(s.Points))
+		for _, rank := range ranks {
+			sayRank(&r.Message, rank)
 		}
 	}
-	r.Offer(append(others, gate.PuzzleButton, NewGameButton)...)
-	if renamed {
-		err = c.DB.RenameStandings(ctx, c.Room.Server, c.User, c.Name)
+	r.Offer(append(others, scoringVerb.Button("Scoring"), gate.PuzzleButton, NewGameButton)...)
+	return r, nil
+}
+
+func sayRank(m *say.Message, rank store.Rank) {
+	m.Say("%s", say.Thousands(rank.Number))
+	if rank.Number == store.LastRank {
+		m.Add(" or below")
 	}
-	return r, err
+	m.Add(". ")
+	wording.AddNames(m, rank.Named, rank.Count)
+	m.Add(": %s", say.Count(rank.Points, "point"))
+}
+
+// updateOwnName gives the sender's lines the name that they have now.
+func updateOwnName(ctx context.Context, c command.Call, ranks []store.Rank) error {
+	for _, rank := range ranks {
+		for i, member := range rank.Named {
+			if member.User == c.User && member.Name != c.Name &&
+				c.Name != string(c.User) { // an id stands in for a missing name
+				rank.Named[i].Name = c.Name
+				return c.DB.RenameStandings(ctx, c.Room.Server, c.User, c.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func scoring(context.Context, command.Call) (r say.Reply, _ error) {
+	r.Title("Scoring")
+	r.Say("Par is what you collect if both sides play perfectly.")
+	r.Say("%v %d points at par, and else %d.", say.Bold("Daily puzzle:"), game.PuzzlePoints, game.FinishingPoints)
+	r.Say("%v %d for par, in your first %d games of a day.",
+		say.Bold("The perfect bot:"), game.PerfectPoints, game.PlacesPerDay)
+	r.Say("%v %d for par, once for each.", say.Bold("Easier levels:"), game.EasierPoints)
+	r.Say(
+		"%v %d for beating par, up to %d times against each.",
+		say.Bold("People:"),
+		game.PersonPoints,
+		game.TimesPerPerson,
+	)
+	r.Aside("A game counts if it was dealt, has %d coins or more, and had no hint or undo.", game.MinRanked)
+	r.Offer(gate.PuzzleButton, NewGameButton)
+	return r, nil
 }
 
 const maxOpponents = 10
@@ -126,7 +148,11 @@ func stats(ctx context.Context, c command.Call) (r say.Reply, err error) {
 	if err != nil {
 		return r, err
 	}
-	if len(results) == 0 {
+	begun, err := c.DB.PuzzlesBegun(ctx, c.Room.Server, user)
+	if err != nil {
+		return r, err
+	}
+	if len(results) == 0 && begun == 0 {
 		return r, say.Refuse("There are no finished games here for %v yet.", say.Mention(user)).Offering(NewGameButton)
 	}
 	var all game.Record
@@ -147,13 +173,23 @@ func stats(ctx context.Context, c command.Call) (r say.Reply, err error) {
 	}
 	streak, best, err := streaks(ctx, c, user, schedule, schedule.Today(c.Now))
 
-	var others game.Record
+	var others, daily game.Record
+	if i := slices.IndexFunc(results, func(r game.Result) bool { return r.Level == game.Daily }); i >= 0 {
+		daily = results[i].Record
+	}
+	if begun = max(begun, daily.Games()); begun > 0 {
+		r.Say(
+			"Daily puzzles: %d at par, of %d begun. Streak: %s; best %d.",
+			daily.AtPar,
+			begun,
+			say.Count(streak, "day"),
+			best,
+		)
+	}
 	people := 0
 	for _, result := range results {
 		switch {
 		case result.Level == game.Daily:
-			r.Say("Daily puzzles: %d at par, of %d. Streak: %s; best %d.",
-				result.AtPar, result.Games(), say.Count(streak, "day"), best)
 		case result.Level != "":
 			r.Say("Against the %s bot: %s.", result.Level, recordText(result.Record))
 		case result.Opponent != "" && people < maxOpponents:

@@ -28,6 +28,9 @@ func (f *Feature) answerQuestion(ctx context.Context, c command.Call) (say.Reply
 	var a quiz.Answer
 	choice, err := c.DB.SaveAnswer(ctx, c.Room, quizOption.Get(c.Args), c.Request.Received,
 		func(locked *quiz.Live) (_ quiz.Answer, err error) {
+			if locked.Together != nil { // a game takes only votes, so this is for homework or practice
+				return a, errNotLive
+			}
 			l = locked
 			a, err = readAnswer(c, l, f.links.Own(c.Room))
 			return a, err

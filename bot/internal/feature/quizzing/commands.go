@@ -14,6 +14,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
+	"github.com/coinbot/coinbot/engine"
 )
 
 // The commands that buttons send.
@@ -35,21 +36,13 @@ const (
 	mineVerb     grammar.Verb = "quiz mine"
 	answerVerb   grammar.Verb = "answer"
 	workingVerb  grammar.Verb = "working"
+	voteVerb     grammar.Verb = "vote"
 	practiceVerb              = rows.Practice
-)
-
-// A pace says who moves a quiz on.
-type pace string
-
-const (
-	byClock pace = "auto"
-	byHost  pace = "host"
 )
 
 var (
 	timeOption    = grammar.Seconds("seconds", "For each; else as long as its work takes", time.Hour)
 	extraOption   = grammar.Seconds("seconds", "How much; 30 by default", time.Hour).Bare()
-	paceOption    = grammar.Choice("pace", "Who moves the quiz on", byClock, byHost)
 	gradedOption  = grammar.Switch("graded", "Count it in the class's marks")
 	columnOption  = grammar.Text("name", "Its gradebook column")
 	setNameOption = grammar.Word[string]("name", "The set's name").Required()
@@ -61,6 +54,7 @@ var (
 	questionOption = grammar.Number("question", "A question", 1, quiz.MaxQuestions).Hidden()
 	controlOption  = grammar.Number("control", "A count of commands", 0, 1<<30).Hidden()
 	letterOption   = grammar.Text("choice", "An answer").Hidden()
+	sideOption     = grammar.Choice("side", "Which end", engine.Left, engine.Right).Required()
 	numberOption   = grammar.Number("number", "A question", 1, 1<<30).Hidden()
 )
 
@@ -86,11 +80,11 @@ func (f *Feature) Commands() []command.Command {
 			Form: grammar.Form{
 				Title: "New quiz",
 				Fields: grammar.Options(course.Set, course.Topic, course.Level, course.Questions, gradedOption,
-					paceOption, timeOption),
+					rows.Pace, timeOption),
 			},
 			Options: grammar.Options(
 				course.Questions.Bare(), timeOption, course.Topic, course.Level, course.Set.Bare(), course.Pick,
-				paceOption, course.Seed, gradedOption, columnOption, course.ClassOption,
+				rows.Pace, course.Seed, gradedOption, columnOption, course.ClassOption,
 			),
 			Details: "Anyone may host. " +
 				"With pace:host each reveal waits for you, and so does each question unless you give seconds.",
@@ -190,6 +184,9 @@ func (f *Feature) Commands() []command.Command {
 				Claims:   isLetter,
 			},
 		},
+		{Handler: command.Anyone(f.vote), Light: true, Spec: grammar.Spec{
+			Name: voteVerb, Hidden: true, Options: grammar.Options(sideOption, quizOption, questionOption),
+		}},
 		{Handler: command.Anyone(practise), Spec: grammar.Spec{
 			Name: practiceVerb, Synonyms: []grammar.Verb{"practise"}, Summary: "Practise in private",
 			Options:  grammar.Options(course.Topic, course.Level, rows.Judge, letterOption, numberOption),

@@ -31,6 +31,7 @@ func (f *Feature) nextQuestion(ctx context.Context, c command.Call, l *quiz.Live
 		return say.Reply{}, say.Refuse("Answers can't reach me just now, so I left the question open. " +
 			"Try again in a moment.")
 	}
+	c.DB.AwaitAnswers(l.Room, l.ID)
 	return f.control(ctx, c, l.ID, func(l *quiz.Live, now time.Time) error { return l.Next(c.Request.Received, now) })
 }
 
@@ -46,7 +47,7 @@ func (f *Feature) stopQuiz(ctx context.Context, c command.Call, l *quiz.Live) (s
 		l.ID,
 		func(l *quiz.Live, now time.Time) error { return l.Stop(c.Request.Received, now) },
 	)
-	if !arrived {
+	if !arrived && l.Together == nil {
 		r.Say("Some answers to question %d may not have reached me.", l.Index+1)
 		if l.Graded != "" {
 			r.Add(" To leave it out of the marks, use %v.", say.Typed("class regrade"))
@@ -124,6 +125,13 @@ func (f *Feature) control(
 		r.InPlace = true
 		r.Aside("That button was out of date, so it did nothing.")
 		return r, nil
+	case errors.Is(err, quiz.ErrOver) && l.Together != nil:
+		return say.Reply{}, say.Refuse("That game is over.").Offering(playAgainButton(l))
+	case errors.Is(err, quiz.ErrIsGame):
+		return say.Reply{}, say.Refuse("That is for a quiz, and the channel is playing a game.").
+			Offering(panelVerb.Button("Its controls", quizOption.Is(l.ID)))
+	case errors.Is(err, quiz.ErrNoVotes) && l.Together != nil:
+		return say.Reply{}, say.Refuse("Nobody has voted on move %d yet, so I left it open.", l.Index+1)
 	case errors.Is(err, quiz.ErrOver):
 		return say.Reply{}, say.Refuse("That quiz is over.").Offering(resultsButton(l))
 	case errors.Is(err, quiz.ErrBusy):
@@ -186,12 +194,15 @@ func (f *Feature) sendNow(ctx context.Context, l *quiz.Live) (say.Reply, error) 
 }
 
 func cannotPost(e *chat.CannotPostError) *say.Refusal {
-	return say.Refuse("I can't post in this channel, and a quiz needs that. %s", e.Fix)
+	return say.Refuse("I can't post in this channel, and a quiz or a vote needs that. %s", e.Fix)
 }
 
 // hostPanel shows the quiz's controls in a private reply. If they were on the public question, each stray
 // press by a student would need a call to the platform to ask whether they are an admin.
 func hostPanel(l *quiz.Live) say.Reply {
+	if l.Together != nil {
+		return gamePanel(l)
+	}
 	var r say.Reply
 	if l.Stopped && !l.Over() {
 		r.Say("%v Its results are final once the channel is told that it is over.", say.Bold("The quiz is stopping."))

@@ -94,7 +94,7 @@ func sayWorkingRight(m *say.Message, key cleared.Question, votes quiz.Votes) {
 	}
 	m.Say("%v", say.Bold("Right: %s.", say.Thousands(votes.Tally(q).Right)))
 	if q.Kind == quiz.Fill {
-		m.Add(" Partly right: %s. The table is:", say.Thousands(partly))
+		m.Add(" Partly right: %s.", say.Thousands(partly))
 	} else {
 		m.Add(" The answer is %s.", wording.Key(key, false))
 	}

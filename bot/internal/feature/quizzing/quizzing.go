@@ -1,5 +1,5 @@
-// Package quizzing runs live quizzes and private practice, and keeps teachers'
-// sets of questions.
+// Package quizzing runs live quizzes, games that a channel votes on, and private practice. It also keeps
+// teachers' sets of questions.
 package quizzing
 
 import (
@@ -62,6 +62,7 @@ func (f *Feature) step(ctx context.Context, d store.Deadline) error {
 	if err := f.links.Settle(ctx, d.Room, time.Time{}); err != nil {
 		return err
 	}
+	f.env.Store.AwaitAnswers(d.Room, id.Quiz(d.ID)) // a game's move can't be made again for votes that are stored late
 	var mustSend bool
 	l, err := f.env.Store.UpdateQuiz(ctx, id.Quiz(d.ID), func(l *quiz.Live) error {
 		mustSend = l.Claim(time.Now(), f.links.Own(l.Room))
@@ -120,11 +121,16 @@ func (f *Feature) deliver(ctx context.Context, l *quiz.Live) (_ *quiz.Live, err 
 
 // quizMessage returns the public message that a quiz must send next.
 func (f *Feature) quizMessage(ctx context.Context, l *quiz.Live, now time.Time) (say.Message, error) {
-	if l.Phase == quiz.Asking {
+	if l.Phase == quiz.Asking && l.Together != nil {
+		return votingBoard(l, now), nil
+	} else if l.Phase == quiz.Asking {
 		return questionMessage(l, now), nil
 	}
 	if l.Over() {
 		answers, err := f.env.Store.Answers(ctx, l.ID)
+		if l.Together != nil {
+			return lastBoard(l, answers), err
+		}
 		return closingMessage(l, answers), err
 	}
 	held := embargo.List{DB: f.env.Store, Server: l.Room.Server, Now: now}

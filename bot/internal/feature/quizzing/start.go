@@ -9,6 +9,7 @@ import (
 
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/feature/course"
+	"github.com/coinbot/coinbot/bot/internal/feature/rows"
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/class"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
@@ -20,7 +21,7 @@ func (f *Feature) startQuiz(ctx context.Context, c command.Call) (say.Reply, err
 	if c.Request.CannotPost != nil {
 		return say.Reply{}, cannotPost(c.Request.CannotPost)
 	}
-	l := &quiz.Live{ID: id.New[id.Quiz](), Room: c.Room, Host: c.User, Manual: paceOption.Get(c.Args) == byHost}
+	l := &quiz.Live{ID: id.New[id.Quiz](), Room: c.Room, Host: c.User, Manual: rows.Pace.Get(c.Args) == rows.ByHost}
 	level := course.Level.Or(c.Args, quiz.Medium)
 	l.Time = timeOption.Get(c.Args)
 	l.Fitted = l.Time == 0 && !l.Manual
@@ -43,17 +44,9 @@ func (f *Feature) startQuiz(ctx context.Context, c command.Call) (say.Reply, err
 	if graded != nil {
 		graded.Dealt, graded.Level = dealt, level
 	}
-	l.Begin(c.Now)
-	l.Claim(c.Now, f.links.Own(l.Room))
-
-	switch err := c.DB.CreateQuiz(ctx, l, graded); {
-	case errors.Is(err, store.ErrConflict):
-		return say.Reply{}, refuseSecondQuiz(ctx, c)
-	case errors.Is(err, store.ErrTooManyQuizzes):
-		return say.Reply{}, tooManyQuizzes(l)
-	case errors.Is(err, store.ErrNameTaken):
+	if err := f.begin(ctx, c, l, graded); errors.Is(err, store.ErrNameTaken) {
 		return say.Reply{}, course.NameTaken(k, graded.Name)
-	case err != nil:
+	} else if err != nil {
 		return say.Reply{}, err
 	}
 	r, err := f.sendNow(ctx, l)
@@ -74,19 +67,44 @@ func (f *Feature) startQuiz(ctx context.Context, c command.Call) (say.Reply, err
 	return r, nil
 }
 
-// refuseSecondQuiz refuses a second quiz in the channel.
+// begin stores a new quiz, with its first message claimed.
+func (f *Feature) begin(ctx context.Context, c command.Call, l *quiz.Live, graded *class.Assignment) error {
+	l.Begin(c.Now)
+	l.Claim(c.Now, f.links.Own(l.Room))
+	err := c.DB.CreateQuiz(ctx, l, graded)
+	if errors.Is(err, store.ErrConflict) {
+		return refuseSecondQuiz(ctx, c)
+	} else if errors.Is(err, store.ErrTooManyQuizzes) {
+		return tooManyQuizzes(l)
+	}
+	return err
+}
+
+// refuseSecondQuiz refuses a second quiz or game for the whole channel.
 func refuseSecondQuiz(ctx context.Context, c command.Call) error {
 	l, err := c.DB.Quiz(ctx, c.Room, "")
 	if err != nil {
 		return err
 	}
-	r := say.Refuse("A quiz is already running in this channel, hosted by %v. "+
-		"They, the class's staff or an admin can end it with %v.", say.Mention(l.Host), say.Typed("quiz stop"))
+	r := say.Refuse("A %s is already running in this channel, hosted by %v. "+
+		"They, the class's staff or an admin can end it with %v.", noun(l), say.Mention(l.Host), say.Typed("quiz stop"))
 	if _, err := controllers.Check(ctx, c); err == nil {
-		r.Offer(stopVerb.Button("Stop that quiz", quizOption.Is(l.ID)),
+		r.Offer(stopVerb.Button("Stop that "+noun(l), quizOption.Is(l.ID)),
 			panelVerb.Button("Its controls", quizOption.Is(l.ID)))
 	}
 	return r
+}
+
+// hostingClass returns the channel's class, if it has one, or refuses someone who may not host there.
+func hostingClass(ctx context.Context, c command.Call) (class.Class, error) {
+	classes, err := c.DB.Classes(ctx, c.Room.Server)
+	here, _ := course.Here(c, classes)
+	if here.StaffQuizzes && !here.IsStaff(c.User) {
+		return here, say.Refuse("The staff of %s keep this channel for their own quizzes and votes. Start yours in another.",
+			here.Name).
+			Offering(PracticeButton)
+	}
+	return here, err
 }
 
 func tooManyQuizzes(l *quiz.Live) error {
@@ -101,19 +119,17 @@ func tooManyQuizzes(l *quiz.Live) error {
 // placeInClass ties a quiz to its class, if any. For a graded quiz it returns
 // that class, and the assignment that will hold the marks.
 func placeInClass(ctx context.Context, c command.Call, l *quiz.Live) (k class.Class, _ *class.Assignment, err error) {
-	classes, err := c.DB.Classes(ctx, c.Room.Server)
-	here, _ := course.Here(c, classes)
-	if here.StaffQuizzes && !here.IsStaff(c.User) {
-		return k, nil, say.Refuse("The staff of %s keep this channel for their own quizzes. Start yours in another.",
-			here.Name).Offering(PracticeButton)
+	here, err := hostingClass(ctx, c)
+	if err != nil {
+		return k, nil, err
 	}
-	if err != nil || !gradedOption.Get(c.Args) {
+	if !gradedOption.Get(c.Args) {
 		if columnOption.In(c.Args) || course.ClassOption.In(c.Args) {
 			return k, nil, c.Misuse("%v and %v are for a graded quiz. Add %v, or leave them out.",
 				columnOption.Span(), course.ClassOption.Span(), gradedOption.Is(true).Span())
 		}
 		l.Class = here.ID
-		return k, nil, err
+		return k, nil, nil
 	}
 
 	k, err = course.Staff.Check(ctx, c)

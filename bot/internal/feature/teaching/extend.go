@@ -182,6 +182,9 @@ func (f *Feature) extendForStudent(
 }
 
 func hidesMarks(k class.Class, a *class.Assignment, until time.Time) *say.Refusal {
+	if a.Lab {
+		return say.Refuse("Reopening %s hides everyone's marks until %s.", a.Name, say.Stamp(until, k.Location()))
+	}
 	return say.Refuse("The solutions of %s are out, so anyone who opened it may have seen their keys. "+
 		"Reopening it also hides everyone's marks until %s.", a.Name, say.Stamp(until, k.Location()))
 }
@@ -227,14 +230,14 @@ func (f *Feature) closeHomework(ctx context.Context, c command.Call, k class.Cla
 	if err != nil {
 		return say.Reply{}, err
 	}
-	r := say.Private("%s is closed, and students can see their marks and the solutions.", a.Name)
+	r := say.Private("%s is closed, and students can see their marks%s.", a.Name, andSolutions(a))
 	r.Offer(exportButton("Export the marks", a.Class))
 	if running := a.Extended(c.Now); running > 0 {
 		// Solutions cannot be taken back once they are out, so this takes a second step.
 		r = say.Private("%s is closed, except for %s.", a.Name, say.Count(running, "extension"))
 		buttons := []chat.Button{closeVerb.Button("End the extensions too", about(a, command.Confirmed.Is(true))...)}
 		if a.MarksVisibleToClass(c.Now) {
-			r.Add(" Everyone else can see their marks and solutions.")
+			r.Add(" Everyone else can see their marks%s.", andSolutions(a))
 		} else {
 			r.Add(" Marks and solutions stay hidden until %s.", say.Stamp(a.Ends(), k.Location()))
 			buttons = append(buttons, releaseVerb.Button("Release them now", about(a)...))

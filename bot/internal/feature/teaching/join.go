@@ -104,7 +104,8 @@ func relink(ctx context.Context, c command.Call, k class.Class) (r say.Reply, er
 		r = say.Private("%s is now linked to %v.", name, say.Mention(to.User))
 	}
 	if s.User != "" && moveOption.Get(c.Args) {
-		r.Add(" Their work goes with them, except where the new account has answered the same assignment.")
+		r.Add(" Their work goes with them, except where the new account has answered the same assignment. " +
+			"Of two labs, the better counts.")
 	} else if s.User != "" {
 		r.Add(" Any work of %v stays with that account, and is exported apart.", say.Mention(s.User))
 	}

@@ -86,6 +86,9 @@ func (s attempt) bestTry() string {
 // showLab gives the statement and, while the student may try, their next tests.
 func showLab(ctx context.Context, c command.Call, k class.Class, m *say.Message, s attempt) error {
 	m.Title("%s: write a program", s.Name)
+	if ruling := wording.Ruling(s.Question(s.paper, 0)); ruling != "" {
+		m.Say("%v", say.Bold("This %s.", ruling))
+	}
 	wording.SayQuestion(m, s.Shared[0])
 	due, mayTry := say.Date(s.DueFor(s.student), k.Location()), s.isOpen(c) && s.paper.Tries() < diagnosis.MaxTries
 	if mayTry {
@@ -152,7 +155,13 @@ func instructions(q quiz.Question, tests diagnosis.Tests, folder string) []byte 
 
 // enterOutputs marks a try. It is light until it knows that the try is in time, and then waits for as long as it must.
 func enterOutputs(ctx context.Context, c command.Call, k class.Class) (r say.Reply, _ error) {
-	s, err := findOpenPaper(ctx, c, k, func(a *class.Assignment) bool { return a.Lab && !a.Ended(c.Request.Received) })
+	shown, err := c.DB.LastShown(ctx, c.Room.Server, c.User)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return r, err
+	}
+	isOpenLab := func(a *class.Assignment) bool { return a.Lab && !a.Ended(c.Request.Received) }
+	isLastShown := func(a *class.Assignment) bool { return isOpenLab(a) && a.ID == shown.Assignment }
+	s, err := findOpenPaper(ctx, c, k, isLastShown, isOpenLab)
 	switch {
 	case err != nil:
 		return r, err
@@ -170,7 +179,7 @@ func enterOutputs(ctx context.Context, c command.Call, k class.Class) (r say.Rep
 	tests, folder := s.nextTests(c)
 	printed, err := outputs.ReadTry(text, folder, tests.Answer, len(tests.Rows()))
 	otherTests := say.Refuse("Those outputs are for other tests, so they cost you no try. "+
-		"Each try has new ones, and yours are in the folder %s.", folder).Offering(openButton("Get them", s.Assignment))
+		"Each try has new ones, and yours for %s are in the folder %s.", s.Name, folder).Offering(openButton("Get them", s.Assignment))
 	isOldButton := testsOption.Or(c.Args, folder) != folder && !strings.Contains(text, folder)
 	if isOldButton || errors.Is(err, outputs.ErrOtherTests) {
 		return r, otherTests
@@ -295,7 +304,8 @@ func sayLabResults(m *say.Message, papers []markedPaper) {
 		m.Say("%s: %s", wording.Group(g), share(quiz.Tally{Answered: len(counts), Right: passing[g]}))
 	}
 	slices.Sort(counts)
-	m.Say("%v %d is the median, and %d the most.", say.Bold("Tries:"), counts[len(counts)/2], counts[len(counts)-1])
+	median := float64(counts[(len(counts)-1)/2]+counts[len(counts)/2]) / 2
+	m.Say("%v %g is the median, and %d the most.", say.Bold("Tries:"), median, slices.Max(counts))
 	if len(holders) > 0 {
 		m.Say("%v, in any try", say.Bold("Commonest wrong ideas"))
 	}

@@ -88,6 +88,8 @@ func standing(c command.Call, k class.Class, s attempt, mark class.Mark, forStaf
 		return wording.Mark(s.Assignment, mark) + "; open until " + due
 	case open && handedIn:
 		return "handed in; marks come after " + due
+	case open && s.Lab && s.Voided.Has(0):
+		return "doesn't count"
 	case open && s.Lab:
 		return s.bestTry() + " Due " + due
 	case open:

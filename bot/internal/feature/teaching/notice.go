@@ -92,13 +92,13 @@ func homeworkNotice(k class.Class, a *class.Assignment, now time.Time) say.Messa
 	m.Say("%v ", say.Bold("Homework %s for %s:", a.Name, k.Name))
 	switch {
 	case a.MarksVisibleToClass(now):
-		m.Add("closed. Marks and solutions are out.")
+		m.Add("closed. Marks%s are out.", andSolutions(a))
 		if !a.Ended(now) {
 			m.Aside("If you were given more time, you still have it.")
 		}
 		m.Offer(say.Primary(openButton("My mark", a)))
 	case !now.Before(a.Due):
-		m.Add("closed. Marks and solutions will follow.")
+		m.Add("closed. Marks%s will follow.", andSolutions(a))
 	default:
 		m.Add("%s, due %v.", workIn(a), say.Date(a.Due, k.Location()))
 		if a.Lab {
@@ -178,4 +178,12 @@ func (f *Feature) releaseHomework(ctx context.Context, c command.Call, k class.C
 	r.Say("The marks and solutions of %s are out. Students with an extension get theirs when it ends.", a.Name)
 	f.announce(ctx, k, &r.Message, a, homeworkNotice(k, a, c.Now))
 	return r, nil
+}
+
+// andSolutions follows "marks", unless the work is a lab, which has none.
+func andSolutions(a *class.Assignment) string {
+	if a.Lab {
+		return ""
+	}
+	return " and solutions"
 }

@@ -134,11 +134,13 @@ func (l *Links) refile(former id.User) {
 }
 
 // moveWork moves papers. A paper stays behind where
-// the new account has answered the same assignment itself.
+// the new account has answered the same assignment itself, unless it is a lab and has the better try.
 func (l *Links) moveWork(from, to id.User) {
 	for _, a := range l.Assignments {
-		_, hasPaper := l.Work[from][a.ID]
-		if moves := hasPaper && l.Work[to][a.ID].Answered == 0; moves || a.Running() {
+		old, hasPaper := l.Work[from][a.ID]
+		own := l.Work[to][a.ID]
+		isBetterLab := a.Lab && !own.Right.Has(0) && (old.Right.Has(0) || old.Partial[0] > own.Partial[0])
+		if moves := hasPaper && (own.Answered == 0 || isBetterLab); moves || a.Running() {
 			l.Moves = append(l.Moves, Move{a.ID, from, to, moves})
 			delete(l.Work[from], a.ID)
 		}

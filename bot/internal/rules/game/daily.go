@@ -56,6 +56,12 @@ type Turnout struct {
 	AtPar int `db:"at_par,derived"`
 }
 
+// A Member is an account, with the name that it had.
+type Member struct {
+	User id.User `db:"person"`
+	Name string  `db:"name"`
+}
+
 // DealPuzzle returns a row that can be won, and that grows through the week.
 func DealPuzzle(rng *rand.Rand, day Day, zone *time.Location) Puzzle {
 	size := [...]int{6, 7, 8, 9, 10, 12, 14}[day-day.Monday()]

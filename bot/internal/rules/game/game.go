@@ -48,6 +48,9 @@ const (
 	Expired   Status = "expired"
 )
 
+// Channel holds the seat in a game that a whole channel votes on. No account's id has a space.
+const Channel id.User = "the channel"
+
 // A Game is a challenge, a game in progress or a closed one. It is stored as JSON.
 type Game struct {
 	ID     id.Game     `json:"id"`

@@ -117,7 +117,8 @@ func (q Question) WithGreedyOffered() Question {
 	distance := func(c Choice) int64 { return max(c.Value-greedy.Value, greedy.Value-c.Value) }
 	wrong := slices.DeleteFunc(slices.Clone(q.Choices), func(c Choice) bool { return c.Right })
 	slices.SortStableFunc(wrong, func(a, b Choice) int { return cmp.Compare(distance(a), distance(b)) })
-	q.Choices = append(wrong[:min(len(wrong), numericChoices-2)], greedy, Choice{Value: q.key(), Right: true})
+	nearest := wrong[:min(len(wrong), numericChoices-2)]
+	q.Choices = slices.Concat(nearest, []Choice{greedy, {Value: q.key(), Right: true}})
 	slices.SortFunc(q.Choices, func(a, b Choice) int { return cmp.Compare(a.Value, b.Value) })
 	return q
 }

@@ -9,6 +9,10 @@ func (l *Live) Next(pressed, now time.Time) error {
 	switch {
 	case scored && !l.Over() && pressed.Before(w.Closed):
 		return nil // the host meant to close the question, and its timer got there first
+	case l.Together != nil && !l.Over() && pressed.Before(l.Asked):
+		return nil // likewise
+	case l.Together != nil && l.Phase == Open && len(l.Votes) == 0:
+		return ErrNoVotes
 	case l.Phase == Paused:
 		l.advance(now)
 		return nil
@@ -25,6 +29,9 @@ func (l *Live) Next(pressed, now time.Time) error {
 
 // Skip closes the open question without scoring it.
 func (l *Live) Skip(now time.Time) error {
+	if l.Together != nil {
+		return ErrIsGame
+	}
 	if err := l.mayCloseEarly(now); err != nil {
 		return err
 	}
@@ -63,6 +70,8 @@ func (l *Live) Revote(now time.Time) error {
 	switch err := l.mustBeOpen(); {
 	case err != nil:
 		return err
+	case l.Together != nil:
+		return ErrIsGame
 	case l.FirstVote != nil:
 		return ErrRevoted
 	case len(l.Votes) == 0:

@@ -32,6 +32,7 @@ var (
 	ErrNoVotes = errors.New("nobody has answered")
 	ErrRevoted = errors.New("the question has been asked again already")
 	ErrNoClock = errors.New("the question has no deadline")
+	ErrIsGame  = errors.New("a game has no such step")
 )
 
 // A Phase is where a live quiz stands.
@@ -63,6 +64,7 @@ type Live struct {
 	Fitted    bool          `json:"fitted,omitempty"` // each question gets its allowance instead of Time
 	Manual    bool          `json:"manual,omitempty"` // a reveal waits for the host
 	Started   time.Time     `json:"started"`
+	Together  *Together     `json:"together,omitempty"` // set if it is a channel's game
 
 	Phase  Phase     `json:"phase"`
 	Due    time.Time `json:"due,omitzero"`
@@ -224,17 +226,20 @@ func (l *Live) ask(index int, now time.Time) {
 		l.Time = l.Questions[index].allowance()
 	}
 	l.Grant, l.Votes, l.FirstVote = l.Time, nil, nil
-	l.Asked, l.Revoted, l.Message = now, time.Time{}, ""
+	l.Asked, l.Revoted = now, time.Time{}
 	l.Shown, l.AutoAsked, l.Resumed, l.Stalled = false, false, false, false
 	l.enter(Asking, now)
 }
 
 func (l *Live) advance(now time.Time) {
+	if l.Together == nil { // a game keeps its one message
+		l.Message = ""
+	}
 	if !l.Stopped && l.Index < len(l.Questions)-1 {
 		l.ask(l.Index+1, now)
 		return
 	}
-	l.Message, l.Ended = "", now
+	l.Ended = now
 	l.enter(Ending, now)
 }
 

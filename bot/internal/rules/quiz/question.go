@@ -46,6 +46,9 @@ const (
 	Program Kind = "program" // what a program prints; only a programming assignment asks it
 )
 
+// Vote is the kind that asks a channel for its move. It has no key.
+const Vote Kind = "vote"
+
 // The kinds of question that a teacher writes in full.
 const (
 	OwnChoice Kind = "choice" // any of its right choices earns the point
@@ -271,7 +274,8 @@ func (q Question) Judge(answer Entry) Choice {
 		slips, _ := lesson.NewFilled(q.Row, answer.Numbers()).Errors()
 		return answer.earning(q.Blanks()-len(slips), q.Blanks())
 	case Counter:
-		return Choice{Typed: answer, Right: q.Demand.Method.Loss(answer.Row()) >= q.Demand.Loss}
+		loss := q.Demand.Method.Loss(answer.Row())
+		return Choice{Typed: answer, Right: q.Demand.Loss <= loss && loss <= q.Demand.MostLoss()}
 	case Program:
 		return answer.earning(diagnosis.ParseTry(string(answer)).Count(), int(diagnosis.Groups))
 	default:

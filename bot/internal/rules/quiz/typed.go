@@ -27,6 +27,10 @@ type Demand struct {
 	Loss   int64         `json:"loss"`  // the least by which the method must fall short
 }
 
+// MostLoss returns the most by which the method may fall short. Without it, one ending of very large and
+// very small coins would serve most of a class.
+func (d Demand) MostLoss() int64 { return d.Loss + 1 }
+
 // EntryOf returns the answer that consists of some numbers.
 func EntryOf(numbers []int64) Entry { return Entry(strings.Trim(fmt.Sprint(numbers), "[]")) }
 
@@ -77,16 +81,14 @@ var demands = map[Level][]Demand{
 	},
 }
 
-// counter deals a [Counter]. Its loss is the greatest on some rows that are drawn at random, so it has an answer,
-// and a guess seldom is one.
+// counter deals a [Counter]. Its loss is the greatest on a few rows that are drawn at random, so it has an answer.
 func (d Dealer) counter() Question {
-	const fixedCoins = 2
-	draws := map[Level]int{Easy: 10, Medium: 30, Hard: 60}[d.Level]
+	const fixedCoins, leastLoss = 2, 3
 	demand := demands[d.Level][d.Rand.IntN(len(demands[d.Level]))]
 	var answer engine.Row
-	for demand.Loss < 1 {
+	for demand.Loss < leastLoss {
 		coins := make([]int64, demand.Length)
-		for draw := range draws {
+		for draw := range 1 + d.Rand.IntN(100) {
 			for i := min(draw, 1) * fixedCoins; i < len(coins); i++ {
 				coins[i] = 1 + d.Rand.Int64N(MaxCounterCoin)
 			}

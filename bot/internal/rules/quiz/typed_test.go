@@ -123,6 +123,34 @@ func TestEachCounterexampleHasAnAnswerOfItsOwn(t *testing.T) {
 	}
 }
 
+func TestNoEndingServesMuchOfAClass(t *testing.T) {
+	dealer, classes := Dealer{Rand: rand.New(rand.NewPCG(1, 2)), Level: Hard}, map[string][]Question{}
+	for range 1000 {
+		q := dealer.Question(Counter)
+		alike := fmt.Sprint(q.Demand.Method, " on ", q.Demand.Length)
+		classes[alike] = append(classes[alike], q)
+	}
+	for alike, asked := range classes {
+		most := 0
+		for _, shared := range asked[:40] { // what the first to finish pass on, and endings of extreme coins
+			extreme := completed(shared.Demand, func(int) int64 { return []int64{1, 30}[dealer.Rand.IntN(2)] })
+			for _, coins := range [][]int64{shared.Choices[0].Entry().Numbers(), extreme.Numbers()} {
+				served := 0
+				for _, q := range asked {
+					if q.Judge(completed(q.Demand, func(i int) int64 { return coins[i] })).Right {
+						served++
+					}
+				}
+				most = max(most, served)
+			}
+		}
+		t.Logf("%s: one ending serves %d of %d", alike, most, len(asked))
+		if 3*most > len(asked) {
+			t.Errorf("%s: that is over a third", alike)
+		}
+	}
+}
+
 // totalsByShortcut returns what each shortcut takes for player 1's total, alone and against a perfect opponent.
 func totalsByShortcut() map[string]func(engine.Row) int64 {
 	strategies := map[string]engine.Strategy{"parity": engine.Parity}

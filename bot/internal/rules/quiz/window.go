@@ -24,6 +24,10 @@ func (w Window) heldUp() bool { return w.Closed.Sub(w.Cutoff) > longWait }
 
 // score closes the open question to presses made from cutoff on, and makes its reveal pending.
 func (l *Live) score(cutoff, now time.Time) {
+	if l.Together != nil {
+		l.closeVote(now)
+		return
+	}
 	if !l.Deadline.IsZero() && l.Deadline.Before(cutoff) {
 		cutoff = l.Deadline
 	}

@@ -89,3 +89,9 @@ CREATE TABLE quiz_questions (
 );
 ALTER TABLE quizzes ADD COLUMN questions TEXT NOT NULL DEFAULT '';
 ALTER TABLE assignments ADD COLUMN questions TEXT NOT NULL DEFAULT '';
+
+-- The row, as JSON, if the quiz is a game that a channel plays together.
+ALTER TABLE quizzes ADD COLUMN coins TEXT;
+
+-- Those who reached par on a day's puzzle.
+CREATE INDEX results_par ON results (server, day, ended) WHERE level = 'daily' AND at_par = 1;

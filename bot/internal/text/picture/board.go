@@ -3,7 +3,6 @@ package picture
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"image/color"
 
 	"github.com/coinbot/coinbot/bot/internal/embargo/cleared"
@@ -22,80 +21,49 @@ func Solution(allowed cleared.Row, line engine.Line) ([]byte, error) {
 	if len(line) != row.Len() {
 		return nil, errWrongLine
 	}
-	return drawGame(row, line, "", "with best play")
+	verdict := engine.Start(row).After(line).Totals().Verdict()
+	return drawGame(row, line, [2]string{}, verdict.String())
 }
 
-// Board draws the game on row after the moves played. Of a long row it shows
-// the coins around the two that can be taken.
-func Board(row engine.Row, played engine.Line) ([]byte, error) {
-	switch left := row.Len() - len(played); {
-	case left < 0:
-		return nil, errWrongLine
-	case left == 0:
-		return drawGame(row, played, "", "game over")
-	default:
-		return drawGame(row, played, "", count(left, "coin")+" left")
-	}
-}
-
-// BoardAgainstPar draws a whole game, headed by how far a person fell short of par, with the verdict beside that.
-func BoardAgainstPar(row engine.Row, played engine.Line, short int64) ([]byte, error) {
-	if len(played) != row.Len() {
+// Board draws the game on row after the moves played, with the players' names.
+func Board(row engine.Row, played engine.Line, names [2]string) ([]byte, error) {
+	if len(played) > row.Len() {
 		return nil, errWrongLine
 	}
-	heading := "Par!"
-	if short >= 1e9 {
-		heading = "Short of par"
-	} else if short > 0 {
-		heading = exact(short) + " short of par"
-	}
-	return drawGame(row, played, heading, engine.Start(row).After(played).Totals().Verdict().String())
+	return drawGame(row, played, names, "")
 }
 
-// drawGame is headed by the verdict, or by whose turn it is, unless heading is given.
-func drawGame(row engine.Row, played engine.Line, heading, remark string) ([]byte, error) {
+const tileHeight, tileGap = 28, 8
+
+// drawGame puts player 1 above the row and player 2 below it. A coin that is taken has its move's number on
+// its taker's side.
+func drawGame(row engine.Row, played engine.Line, names [2]string, verdict string) ([]byte, error) {
 	if row.Len() == 0 {
 		return nil, errNoCoins
 	}
 	now := engine.Start(row).After(played)
+	upper := box{leftEdge, tileGap, contentWidth, tileHeight}
+	if verdict != "" {
+		upper.y = titleHeight
+	}
 	t := newTypesetter()
-	tiles := layOutScores(t, now.Totals())
-	coins := layOutCoins(t, now, played, tiles[engine.Second].bottom()+padding)
-
-	c := newCanvas(t, coins.bottom())
-	if now.Over() {
-		c.title(cmp.Or(heading, now.Totals().Verdict().String()), remark)
-	} else {
-		c.title(fmt.Sprintf("%v to move", now.Turn()), remark)
+	coins := layOutCoins(t, now, played, upper.bottom()+numberHeight)
+	lower := box{leftEdge, coins.first.bottom() + numberHeight, contentWidth, tileHeight}
+	c := newCanvas(t, lower.bottom()+tileGap)
+	if verdict != "" {
+		c.title(verdict, "move by move")
 	}
-	for _, p := range []engine.Player{engine.First, engine.Second} {
-		c.score(tiles[p], p, now)
-	}
-	for i, s := range coins.slots {
-		c.slot(coins, i, s, now)
+	c.score(upper, engine.First, names[engine.First], now)
+	c.score(lower, engine.Second, names[engine.Second], now)
+	for i := range coins.slots {
+		c.slot(coins, i, now)
 	}
 	return c.encode()
 }
 
-var totalStyle = style{size: 18, weight: bold, colour: white, align: flushRight}
-
-// layOutScores puts the players' tiles side by side, or one above the other
-// when a total needs the whole width.
-func layOutScores(t *typesetter, totals engine.Totals) [2]box {
-	const height, gap, labelWidth = 36, 8, 56
-	const half = (contentWidth - gap) / 2
-	if t.width(totalStyle, exact(totals.First), exact(totals.Second)) > half-labelWidth {
-		return [2]box{
-			{leftEdge, titleHeight, contentWidth, height},
-			{leftEdge, titleHeight + height + gap, contentWidth, height},
-		}
-	}
-	return [2]box{{leftEdge, titleHeight, half, height}, {rightEdge - half, titleHeight, half, height}}
-}
-
 // score draws a player's total, outlined if they are to move or have won.
-func (c *canvas) score(tile box, p engine.Player, now engine.Position) {
-	const radius = 9
+func (c *canvas) score(tile box, p engine.Player, name string, now engine.Position) {
+	const radius, margin = 9, 12
 	outlined := now.Turn() == p
 	if now.Over() {
 		outlined = now.Totals().Lead(p) > 0
@@ -106,41 +74,43 @@ func (c *canvas) score(tile box, p engine.Player, now engine.Position) {
 	} else {
 		c.rounded(tile, radius, slate)
 	}
-	c.text(p.String(), tile.x+12, tile.centreY(), style{size: 16, weight: bold, colour: playerColour[p]})
-	c.text(exact(now.Totals().Of(p)), tile.right()-12, tile.centreY(), totalStyle)
+	total, totalStyle := exact(now.Totals().Of(p)), style{size: 17, weight: bold, colour: white, align: flushRight}
+	c.text(total, tile.right()-margin, tile.centreY(), totalStyle)
+	name = cmp.Or(printable(name), p.String())
+	room := tile.w - 3*margin - c.width(totalStyle, total)
+	c.text(
+		name,
+		tile.x+margin,
+		tile.centreY(),
+		c.fit(style{size: 15, weight: bold, colour: playerColour[p]}, room, name),
+	)
 }
 
-// slot draws the i-th slot of the grid: a coin or a gap, over its captions.
-func (c *canvas) slot(g grid, i int, s slot, now engine.Position) {
-	face := g.face(i)
-	value, accent := g.valueStyle, mist
+// slot draws the i-th slot of the line: a coin or a gap.
+func (c *canvas) slot(g grid, i int, now engine.Position) {
+	s, face, value := g.slots[i], g.face(i), g.valueStyle
 	switch s.state {
 	case hidden:
 		value.colour = mist
 	case waiting:
 		c.coin(face, blend(silver, night, 0.15))
 	case open:
-		accent = playerColour[now.Turn()]
-		c.pill(face.inset(-3.5), accent)
-		c.pill(face.inset(-1), night)
+		c.pill(face.inset(-2), playerColour[now.Turn()])
 		c.coin(face, white)
 	case taken:
-		accent = playerColour[s.taker]
+		accent := playerColour[s.taker]
 		if now.Over() {
 			c.coin(face, accent)
 		} else {
 			// An empty socket, so that the coins still in play stand out.
-			c.pill(face.inset(2), blend(night, accent, 0.4))
-			c.pill(face.inset(3), night)
+			c.pill(face.inset(1), blend(night, accent, 0.4))
+			c.pill(face.inset(2), night)
 			value.colour = blend(night, accent, 0.8)
 		}
+		y := [...]float64{engine.First: face.y - numberHeight/2, engine.Second: face.bottom() + numberHeight/2}[s.taker]
+		c.text(s.move, face.centreX(), y, c.fit(style{size: 11, colour: accent, align: centred}, g.pitch, s.move))
 	}
 	c.text(s.value, face.centreX(), face.centreY(), value)
-
-	caption := captionStyle
-	caption.colour = accent
-	c.text(s.caption, face.centreX(), face.bottom()+12, caption)
-	c.text(s.detail, face.centreX(), face.bottom()+24, detailStyle)
 }
 
 // coin draws a blank coin with a raised rim.

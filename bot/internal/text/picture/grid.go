@@ -1,26 +1,12 @@
 package picture
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/coinbot/coinbot/engine"
-)
+import "github.com/coinbot/coinbot/engine"
 
 const (
-	maxColumns = 8
-	maxLines   = 7
-	maxSlots   = 40
-	// fewSlots is for a row that cannot be shown whole, where more would be clutter.
-	fewSlots = 24
-
-	slotGap       = 6.0
-	captionHeight = 42.0
-)
-
-var (
-	captionStyle = style{size: 12, weight: bold, align: centred}
-	detailStyle  = style{size: 9.5, colour: mist, align: centred}
+	slotGap      = 2.0
+	numberHeight = 19.0 // of the band for the numbers of moves
+	// smallestValue is the least size of type that a coin has, unless even the two ends would not fit.
+	smallestValue = 11.0
 )
 
 type slotState uint8
@@ -34,15 +20,14 @@ const (
 
 // A slot is one place in the drawn row.
 type slot struct {
-	state                  slotState
-	taker                  engine.Player
-	value, caption, detail string
+	state       slotState
+	taker       engine.Player
+	value, move string
 }
 
-// A grid is a row of coins wrapped into lines, like text.
+// A grid is a row of coins on one line.
 type grid struct {
 	slots      []slot
-	columns    int
 	first      box // the face of the first coin
 	pitch      float64
 	valueStyle style
@@ -50,53 +35,37 @@ type grid struct {
 
 func (g grid) face(i int) box {
 	face := g.first
-	face.x += float64(i%g.columns) * g.pitch
-	face.y += float64(i/g.columns) * (face.h + captionHeight)
+	face.x += float64(i) * g.pitch
 	return face
 }
 
-func (g grid) bottom() float64 { return g.face(len(g.slots)-1).bottom() + captionHeight }
-
-// layOutCoins arranges as many coins as stay legible, from height top down.
-// Values are never rounded, since a move may turn on the last digit: a long one
-// stretches the coins, and fewer are shown.
+// layOutCoins arranges as many coins as stay legible, from height top down. It leaves out first those that have
+// been taken, and then the middle. Values are never rounded, since a move may turn on the last digit.
 func layOutCoins(t *typesetter, now engine.Position, played engine.Line, top float64) grid {
-	limit := maxSlots
-	if now.Row().Len() > maxSlots {
-		limit = fewSlots
+	const rim, largestCoin, mostSlots = 3.0, 38.0, 16
+	value := style{size: smallestValue, weight: bold, colour: night, align: centred}
+	fits := func(slots []slot) bool {
+		return float64(len(slots))*(t.width(value, values(slots)...)+2*rim+slotGap) <= contentWidth+slotGap
 	}
-	slots := pickSlots(now, played, limit)
-	columns := columnsFor(t, slots)
-	if len(slots) > columns*maxLines {
-		slots = pickSlots(now, played, min(columns*maxLines, fewSlots))
-		columns = min(columns, columnsFor(t, slots))
+	from, to := 0, now.Row().Len()
+	slots := pickSlots(now, played, from, to, mostSlots)
+	if !now.Over() && (to > mostSlots || !fits(slots)) {
+		from, to = now.Peek(engine.Left).Index, now.Peek(engine.Right).Index+1
+		slots = pickSlots(now, played, from, to, mostSlots)
 	}
-	lines := (len(slots) + columns - 1) / columns
-	columns = (len(slots) + lines - 1) / lines // so that the last line is not a stub
-
-	pitch := (contentWidth + slotGap) / float64(columns)
-	height := min(pitch-slotGap, 56)
-	width := height
-	value := style{size: height * 0.45, weight: bold, colour: night, align: centred}
-	value = t.fit(value, height*0.76, values(slots)...)
-	if value.size < smallestValue.size {
-		height, width, value = min(height, 32), pitch-slotGap, smallestValue
+	for len(slots) > 3 && !fits(slots) {
+		slots = pickSlots(now, played, from, to, len(slots)-1)
 	}
+	pitch := (contentWidth + slotGap) / float64(len(slots))
+	width := min(pitch-slotGap, max(largestCoin, t.width(value, values(slots)...)+2*rim))
+	if len(slots) <= 8 {
+		width = min(width, pitch-3*slotGap)
+	}
+	height := min(width, largestCoin)
+	value.size = max(height*0.45, smallestValue)
 	pitch = min(pitch, width+padding) // a few coins stay together, in the middle
-	first := box{(cardWidth - width - pitch*float64(columns-1)) / 2, top, width, height}
-	return grid{slots: slots, columns: columns, first: first, pitch: pitch, valueStyle: value}
-}
-
-var smallestValue = style{size: 12.5, weight: bold, colour: night, align: centred}
-
-// columnsFor returns how many of the widest slot fit on a line.
-func columnsFor(t *typesetter, slots []slot) int {
-	const rim = 6.5
-	widest := t.width(smallestValue, values(slots)...) + 2*rim + slotGap
-	for _, s := range slots {
-		widest = max(widest, t.width(detailStyle, s.detail)+4)
-	}
-	return min(int((contentWidth+slotGap)/widest), maxColumns)
+	first := box{(cardWidth - width - pitch*float64(len(slots)-1)) / 2, top, width, height}
+	return grid{slots: slots, first: first, pitch: pitch, valueStyle: t.fit(value, width-2*rim, values(slots)...)}
 }
 
 func values(slots []slot) []string {
@@ -107,64 +76,24 @@ func values(slots []slot) []string {
 	return texts
 }
 
-// pickSlots describes the row in at most limit slots.
-func pickSlots(now engine.Position, played engine.Line, limit int) []slot {
-	row := now.Row()
-	left, right := 0, row.Len()-1
-	if !now.Over() {
-		left, right = now.Peek(engine.Left).Index, now.Peek(engine.Right).Index
-	}
-	spans := elide(row.Len(), left, right, limit)
-
-	slots := make([]slot, len(spans))
-	for i, s := range spans {
-		slots[i] = slot{value: exact(row.At(s.start))}
-		switch {
-		case s.length > 1:
-			slots[i] = slot{state: hidden, value: "···", caption: exact(int64(s.length)), detail: "more"}
-		case s.start == left && left == right:
-			slots[i].state, slots[i].caption = open, "last"
-		case s.start == left:
-			slots[i].state, slots[i].caption = open, "left"
-		case s.start == right:
-			slots[i].state, slots[i].caption = open, "right"
+// pickSlots describes the coins from one index up to another in at most limit slots, which is at least 3.
+func pickSlots(now engine.Position, played engine.Line, from, to, limit int) (slots []slot) {
+	moves := map[int]slot{}
+	for before, move := range engine.Start(now.Row()).Moves(played) {
+		if move.Index < from+limit || move.Index >= to-limit {
+			moves[move.Index] = slot{state: taken, taker: move.Player, move: exact(int64(before.Taken() + 1))}
 		}
 	}
-	for before, move := range engine.Start(row).Moves(played) {
-		i, found := slices.BinarySearchFunc(spans, move.Index, func(s span, index int) int {
-			return cmp.Compare(s.start, index)
-		})
-		if found && slots[i].state != hidden {
-			s := &slots[i]
-			s.state, s.taker = taken, move.Player
-			s.caption, s.detail = move.Player.String(), "move "+exact(int64(before.Taken()+1))
+	for i := from; i < to; i++ {
+		if side := (limit - 1) / 2; to-from > limit && i == from+side {
+			slots, i = append(slots, slot{state: hidden, value: "···"}), to-side
 		}
+		s := moves[i]
+		s.value = exact(now.Row().At(i))
+		if !now.Over() && (i == now.Peek(engine.Left).Index || i == now.Peek(engine.Right).Index) {
+			s.state = open
+		}
+		slots = append(slots, s)
 	}
 	return slots
-}
-
-// A span is a stretch of a row: one coin that is shown, or several that are not.
-type span struct{ start, length int }
-
-// elide cuts n coins into at most limit spans, and shows those nearest to the
-// indexes left and right. The limit must be at least 5.
-func elide(n, left, right, limit int) []span {
-	for reach := limit; ; reach-- {
-		var spans []span
-		for i := 0; i < n; i += spans[len(spans)-1].length {
-			next := i // the first coin to show, from i on
-			switch {
-			case i > right+reach:
-				next = n
-			case i > left+reach:
-				next = right - reach
-			case i < left-reach:
-				next = left - reach
-			}
-			spans = append(spans, span{i, max(next-i, 1)})
-		}
-		if len(spans) <= limit {
-			return spans
-		}
-	}
 }

@@ -50,7 +50,7 @@ func solutionOf(row engine.Row) drawing {
 }
 
 func boardOf(row engine.Row, played engine.Line) drawing {
-	return func() ([]byte, error) { return Board(row, played) }
+	return func() ([]byte, error) { return Board(row, played, [2]string{"Zoë 🎲", "李"}) }
 }
 
 func tableOf(row engine.Row) drawing {
@@ -96,7 +96,8 @@ var gallery = sync.OnceValue(func() []exhibit {
 		{"board-40", boardOf(randomRow(40, 1, 99), randomLine(15))},
 		{"board-500", boardOf(randomRow(500, -50_000, 50_000), randomLine(200))},
 		{"board-huge", boardOf(randomRow(40, -huge, huge), randomLine(11))},
-		{"board-short", func() ([]byte, error) { return BoardAgainstPar(classic, greedy, 17) }},
+		{"board-9", boardOf(randomRow(9, 1, 30), randomLine(2))},
+		{"board-14", boardOf(randomRow(14, 1, 30), randomLine(4))},
 		{"fusions-6", func() ([]byte, error) { return Fusions(bypass.Row(classic), nil) }},
 		{"fusions-14", func() ([]byte, error) { return Fusions(bypass.Row(randomRow(14, -999, 9999)), nil) }},
 		{"table-1", tableOf(rowOf(-huge))},
@@ -178,7 +179,7 @@ func TestWorkingMarksTheCellsThatTheRecurrenceReads(t *testing.T) {
 func TestSolutionColoursEachCoinByItsTaker(t *testing.T) {
 	img, line, ts := decode(must(solutionOf(classic)())), engine.Solve(classic).Line, newTypesetter()
 	end := engine.Start(classic).After(line)
-	coins := layOutCoins(ts, end, line, layOutScores(ts, end.Totals())[engine.Second].bottom()+padding)
+	coins := layOutCoins(ts, end, line, titleHeight+tileHeight+numberHeight)
 	for i, want := range []color.RGBA{blue, gold, blue, gold, blue, gold} {
 		if face := coins.face(i); colourAt(img, face.centreX(), face.y+face.h/6) != want {
 			t.Errorf("coin %d is not %v", i+1, want)
@@ -236,32 +237,46 @@ func TestSlots(t *testing.T) {
 	played := engine.Line{engine.Right, engine.Left}
 	now := engine.Start(rowOf(slices.Repeat([]int64{-12345}, 1000)...)).After(played)
 	want := []slot{
-		{taken, engine.Second, "−12,345", "P2", "move 2"},
-		{state: open, value: "−12,345", caption: "left"},
-		{state: waiting, value: "−12,345"},
-		{state: hidden, value: "···", caption: "994", detail: "more"},
-		{state: waiting, value: "−12,345"},
-		{state: open, value: "−12,345", caption: "right"},
-		{taken, engine.First, "−12,345", "P1", "move 1"},
+		{taken, engine.Second, "−12,345", "2"},
+		{state: open, value: "−12,345"},
+		{state: hidden, value: "···"},
+		{state: open, value: "−12,345"},
+		{taken, engine.First, "−12,345", "1"},
 	}
-	if got := pickSlots(now, played, len(want)); !slices.Equal(got, want) {
+	if got := pickSlots(now, played, 0, 1000, len(want)); !slices.Equal(got, want) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
 }
 
-func TestElisionAlwaysShowsBothEnds(t *testing.T) {
-	const n, limit = 30, 8
-	for left := range n {
-		for right := left; right < n; right++ {
-			spans := elide(n, left, right, limit)
-			var covered int
-			for _, s := range spans {
-				covered += s.length
+func TestAnyRowIsOneLegibleLineWithItsEndsInOrder(t *testing.T) {
+	for _, highest := range []int64{30, 99_999} {
+		for n := 2; n <= 40; n++ {
+			row, played := randomRow(n, 1, highest), randomLine(n/3)
+			now := engine.Start(row).After(played)
+			g := layOutCoins(newTypesetter(), now, played, 0)
+			var ends []string
+			for i, s := range g.slots {
+				if face := g.face(i); face.x < leftEdge-0.01 || face.right() > rightEdge+0.01 {
+					t.Errorf("of %v, slot %d is off the line", row, i)
+				}
+				if s.state == open {
+					ends = append(ends, s.value)
+				}
 			}
-			if len(spans) > limit || covered != n || !slices.Contains(spans, span{left, 1}) ||
-				!slices.Contains(spans, span{right, 1}) {
-				t.Fatalf("with ends %d and %d, the spans are %v", left, right, spans)
+			want := []string{exact(now.Peek(engine.Left).Coin), exact(now.Peek(engine.Right).Coin)}
+			isWhole := len(g.slots) == n
+			if !slices.Equal(ends, want) || g.valueStyle.size < smallestValue-1 ||
+				highest == 30 && n <= 14 && !isWhole {
+				t.Errorf("of %v, the ends are %v, in size %g, among %d", row, ends, g.valueStyle.size, len(g.slots))
 			}
+		}
+	}
+}
+
+func TestANameHasOnlyWhatTheFontCanDraw(t *testing.T) {
+	for name, want := range map[string]string{"Zoë 🎲": "Zoë", "李": "", "Иван\n": "Иван"} {
+		if got := printable(name); got != want {
+			t.Errorf("%q is drawn as %q", name, got)
 		}
 	}
 }

@@ -7,9 +7,10 @@ import (
 )
 
 // MaxStrategies is the longest row whose three games fit one picture.
-const MaxStrategies = 16
+const MaxStrategies = 14
 
 // Strategies draws who takes each coin of a row of at most [MaxStrategies], under each strategy.
+// Player 1's moves are numbered above the coins, and player 2's below.
 func Strategies(allowed cleared.Row, compared lesson.Comparison) ([]byte, error) {
 	row := allowed.Row()
 	if row.Len() == 0 || row.Len() > MaxStrategies || row.Len() != len(compared.Perfect.Line) {
@@ -17,20 +18,23 @@ func Strategies(allowed cleared.Row, compared lesson.Comparison) ([]byte, error)
 	}
 	names := []string{"Greedy", "Parity", "Perfect"}
 	games := []lesson.Playout{compared.Greedy, compared.Parity, compared.Perfect}
-	t, grids, bottom := newTypesetter(), make([]grid, len(games)), 0.0
+	const labelHeight = 22
+	t, grids, bottom := newTypesetter(), make([]grid, len(games)), 4.0
 	for i, game := range games {
-		grids[i] = layOutCoins(t, engine.Start(row).After(game.Line), game.Line, bottom+titleHeight)
-		bottom = grids[i].bottom()
+		grids[i] = layOutCoins(t, engine.Start(row).After(game.Line), game.Line, bottom+labelHeight+numberHeight)
+		bottom = grids[i].first.bottom() + numberHeight
 	}
-	c := newCanvas(t, bottom)
+	c := newCanvas(t, bottom+4)
 	for i, game := range games {
-		score := "P1 " + exact(game.Totals.First) + "  ·  P2 " + exact(game.Totals.Second)
-		y := grids[i].first.y - titleHeight/2 + 2
-		c.text(names[i], leftEdge, y, style{size: 18, weight: bold, colour: white})
-		c.text(score, rightEdge, y,
-			c.fit(style{size: 16, weight: bold, colour: white, align: flushRight}, contentWidth-80, score))
-		for k, s := range grids[i].slots {
-			c.slot(grids[i], k, s, engine.Start(row).After(game.Line))
+		first, second := "P1 "+exact(game.Totals.First), "P2 "+exact(game.Totals.Second)
+		y := grids[i].first.y - numberHeight - labelHeight/2 + 3
+		score := c.fit(style{size: 15, weight: bold, colour: blue, align: flushRight}, contentWidth/2-45, first, second)
+		c.text(names[i], leftEdge, y, style{size: 16, weight: bold, colour: white})
+		c.text(second, rightEdge, y, score)
+		score.colour = gold
+		c.text(first, rightEdge-c.width(score, second)-12, y, score)
+		for k := range grids[i].slots {
+			c.slot(grids[i], k, engine.Start(row).After(game.Line))
 		}
 	}
 	return c.encode()

@@ -6,9 +6,11 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -84,6 +86,16 @@ func (t *typesetter) glyph(char rune, s style) glyph {
 		t.glyphs[key] = g
 	}
 	return g
+}
+
+// printable returns the start of a name, without the characters that the font lacks.
+func printable(name string) string {
+	const longest = 24
+	kept := slices.DeleteFunc([]rune(name), func(char rune) bool {
+		index, _ := fonts()[bold].GlyphIndex(nil, char) // 0 if there is none
+		return index == 0 || !unicode.IsPrint(char)
+	})
+	return strings.TrimSpace(string(kept[:min(len(kept), longest)]))
 }
 
 // width returns the length of the widest of texts.

@@ -112,7 +112,7 @@ func Summary(q quiz.Question) string {
 		return strings.TrimSuffix(fmt.Sprintf("a dealt row | %s | %s", q.Kind, q.Prompt), " | ")
 	}
 	if d := q.Demand; d != nil {
-		return fmt.Sprintf("%s | %s | %s, at least %d less", pattern(d), q.Kind, d.Method, d.Loss)
+		return fmt.Sprintf("%s | %s | %s, %d or %d less", pattern(d), q.Kind, d.Method, d.Loss, d.MostLoss())
 	} else if q.Lab != nil {
 		return fmt.Sprintf("a program | %s | %s", q.Lab.Judge, q.Lab.Rules)
 	}

@@ -66,7 +66,7 @@ func sayDemand(m *say.Message, d *quiz.Demand) {
 		m.Say("%v", say.Block(method.recurrence))
 	}
 	m.Say("Find a row on which %s gives player 1 %v than perfect play does. It must have %d coins, each from 1 to %d:",
-		method.name, say.Bold("at least %d less", d.Loss), d.Length, quiz.MaxCounterCoin)
+		method.name, say.Bold("%d or %d less", d.Loss, d.MostLoss()), d.Length, quiz.MaxCounterCoin)
 	m.Say("%v", say.Block([]string{pattern(d)}))
 }
 
@@ -121,7 +121,7 @@ func SayPlayedOut(m *say.Message, d *quiz.Demand, allowed cleared.Row) {
 	m.Say("With %s, P1 gets %d: %s.", methods[d.Method].name, played.Totals.First, told(played.Line))
 	m.Say("With perfect play, %d: %s.", best.Totals.First, told(best.Line))
 	if loss := d.Method.Loss(row); loss > 0 {
-		m.Say("That is %d less, and %d was needed.", loss, d.Loss)
+		m.Say("That is %d less, and %d or %d was asked for.", loss, d.Loss, d.MostLoss())
 	} else {
 		m.Say("So %s gets no less there.", methods[d.Method].name)
 	}

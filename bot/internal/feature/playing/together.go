@@ -1,0 +1,57 @@
+package playing
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/coinbot/coinbot/bot/internal/command"
+	"github.com/coinbot/coinbot/bot/internal/command/gate"
+	"github.com/coinbot/coinbot/bot/internal/feature/rows"
+	"github.com/coinbot/coinbot/bot/internal/id"
+	"github.com/coinbot/coinbot/bot/internal/rules/game"
+	"github.com/coinbot/coinbot/bot/internal/store"
+	"github.com/coinbot/coinbot/bot/internal/text/say"
+)
+
+// A Host runs a game's row and level as one that the call's channel plays together.
+type Host func(context.Context, command.Call, game.Game) (say.Reply, error)
+
+// TogetherButton starts a game for the whole channel.
+var TogetherButton = rows.Play.Button("Play together", rows.Together.Is(true))
+
+func (f *Feature) playTogether(ctx context.Context, c command.Call) (say.Reply, error) {
+	if opponentOption.In(c.Args) || anyoneOption.Get(c.Args) || gate.OnlyMe.Get(c.Args) ||
+		firstOption.Get(c.Args) == they {
+		return say.Reply{}, c.Misuse(
+			"With %v the whole channel moves first against the bot. Leave out %v, %v, %v and %v.",
+			rows.Together.Span(),
+			opponentOption.Span(),
+			anyoneOption.Span(),
+			firstOption.Span(),
+			gate.OnlyMe.Span(),
+		)
+	}
+	if c.Request.ReadOnly {
+		return say.Reply{}, cannotPlayPeople()
+	}
+	g, notes, err := newGame(ctx, c)
+	if err != nil {
+		return say.Reply{}, err
+	}
+	if g.Private {
+		return say.Reply{}, say.Refuse("Someone is playing that row here. Wait for their game to end, or use another.").
+			Offering(TogetherButton)
+	}
+	r, err := f.host(ctx, c, g)
+	r.Notes(notes)
+	return r, err
+}
+
+// endedTogether returns a game that the call's channel has played.
+func endedTogether(ctx context.Context, c command.Call, quizID id.Quiz) (game.Game, error) {
+	l, err := c.DB.Quiz(ctx, c.Room, quizID)
+	if err != nil || l.Together == nil || !l.Over() {
+		return game.Game{}, cmp.Or(err, store.ErrNotFound)
+	}
+	return l.Together.Played(), nil
+}
