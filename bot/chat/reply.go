@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -48,8 +49,8 @@ func (r Reply) Replaces(origin Origin) bool {
 	return r.InPlace && (bothPublic || bothPrivate)
 }
 
-// A Message is what the bot says, free of any platform's markup. Its Body is
-// complete without the picture, and is written to fit in 2,000 characters.
+// A Message is what the bot says, free of any platform's markup. It is written to fit in
+// 2,000 characters, even [Message.WithoutPicture].
 type Message struct {
 	Body    []Span
 	Buttons [][]Button // at most five rows of five
@@ -58,6 +59,20 @@ type Message struct {
 	// Key, if set, is the same in every attempt to post this message, and in no
 	// other message of its place. A [Publisher] may use it to avoid posting twice.
 	Key string
+}
+
+// WithoutPicture returns the message for where its picture is not shown. The picture's Text then comes
+// before the small print.
+func (m Message) WithoutPicture() Message {
+	if m.Picture != nil && len(m.Picture.Text) > 0 {
+		end := slices.IndexFunc(m.Body, func(s Span) bool { return s.Kind == SmallPrintSpan })
+		if end < 0 {
+			end = len(m.Body)
+		}
+		m.Body = slices.Concat(m.Body[:end], []Span{{Text: "\n"}}, m.Picture.Text, m.Body[end:])
+	}
+	m.Picture = nil
+	return m
 }
 
 // A SpanKind says how a [Span] is shown.
@@ -109,6 +124,8 @@ type File struct {
 type Picture struct {
 	Name string // a base name ending in .png
 	Alt  string // at most 1,000 characters
+	// Text is what the picture shows and the Body does not, for wherever it cannot be shown.
+	Text []Span
 	// Fleeting marks a picture that the next move replaces, which is not
 	// worth a separate upload or a saved file.
 	Fleeting bool

@@ -168,8 +168,8 @@ func showSolution(ctx context.Context, c command.Call) (r say.Reply, _ error) {
 func saySolution(m *say.Message, row cleared.Row) {
 	solution := engine.Solve(row.Row())
 	line, _ := wording.Line(row.Row(), solution.Line, 400)
-	m.Say("Par was %d, on %s.", solution.Totals.First, row.Row())
-	m.Say("Best play: %s.", line)
+	wording.SayCoinsLeft(m, row.Row())
+	m.Say("Par was %d: %s.", solution.Totals.First, line)
 }
 
 // sayLeaders names the first three on each of a week's tables.

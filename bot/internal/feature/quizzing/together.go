@@ -128,7 +128,7 @@ func votingBoard(l *quiz.Live, now time.Time) (m say.Message) {
 			wording.Move(reply),
 		)
 		wording.SayTotals(&m, t.Game)
-		m.Add(" Par is %d.", t.Game.Par(engine.First))
+		m.Say("Par is %d.", t.Game.Par(engine.First))
 	}
 	if l.Resumed {
 		m.Say("Votes couldn't reach me for a while, so there is more time. Earlier votes stand.")
