@@ -26,7 +26,11 @@ func (r reply) row() engine.Row {
 	if i < 0 {
 		r.t.Fatalf("no row in:\n%s", r.text())
 	}
-	reading, err := engine.ReadRow("["+strings.Join(strings.Fields(r.Body[i].Text), " ")+"]", 100)
+	coins := r.Body[i].Text
+	if whole := regexp.MustCompile(`\nAll \d+: (.*)`).FindStringSubmatch(r.text()); whole != nil {
+		coins = whole[1]
+	}
+	reading, err := engine.ReadRow("["+strings.Join(strings.Fields(coins), " ")+"]", 100)
 	must(r.t, err)
 	return reading.Row
 }

@@ -146,7 +146,7 @@ func (r reply) text() string { return textOf(r.Message) }
 
 func textOf(m chat.Message) string {
 	var b strings.Builder
-	for _, span := range m.Body {
+	for _, span := range m.WithoutPicture().Body {
 		b.WriteString(span.Text)
 	}
 	return b.String()
@@ -302,7 +302,7 @@ func checkLimits(t tester, m chat.Message) {
 		chat.CommandSpan: 9, chat.MentionSpan: 23, chat.PingSpan: 23,
 	}
 	length := 0
-	for _, span := range m.Body {
+	for _, span := range m.WithoutPicture().Body {
 		length += utf8.RuneCountInString(span.Text) + markup[span.Kind]
 		for line := range strings.SplitSeq(span.Text, "\n") {
 			if span.Kind == chat.BlockSpan && utf8.RuneCountInString(line) > 34 {

@@ -32,8 +32,7 @@ func DescribeSolution(r engine.Reading, rules relative.Rules) (chat.Message, err
 // DescribeStrategies words the answer to "explain" for a row that is not
 // empty, outside any chat. It has no buttons or files.
 func DescribeStrategies(r engine.Reading) chat.Message {
-	m, _ := solving.Strategies(outsideChat(r))
-	return chat.Message(m)
+	return chat.Message(solving.Explanation(outsideChat(r)))
 }
 
 // TableOptions say how [DescribeTable] shows a table.

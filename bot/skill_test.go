@@ -97,7 +97,7 @@ func TestAnAttemptHasAnHoursGrace(t *testing.T) {
 		solve := "solve private:yes [" + board.row().String() + "]"
 
 		time.Sleep(30 * time.Minute)
-		c.wall.last().saysOnlyIf(false, "Best play")
+		c.wall.last().saysOnlyIf(false, "Par was")
 		solution := c.wall.last().button("Yesterday's solution")
 		c.send("dee", solution).says("still be playing")
 		c.send("dee", solve).says("yesterday's puzzle")
@@ -107,7 +107,7 @@ func TestAnAttemptHasAnHoursGrace(t *testing.T) {
 
 		time.Sleep(33 * time.Minute)
 		c.send("ben", late.button("Take")).says("its day ended")
-		c.send("dee", solution).says("1 of 3 reached it (33%)", "Best play")
+		c.send("dee", solution).says("Par was")
 		c.send("dee", solve).says("PLAYER 1 WINS")
 	})
 }

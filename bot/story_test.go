@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -37,6 +38,7 @@ import (
 //	! wait 30s          lets time pass
 //	! restart 2h        stops the bot for that long
 //	! show marks.csv    prints the last file of that name
+//	! screens 1.5       lets the replies to the next typed line be that tall on a phone
 //	# a comment
 //
 // Every other line is output. Time and randomness are the same in every run.
@@ -98,6 +100,7 @@ type story struct {
 
 	mu         sync.Mutex
 	transcript bytes.Buffer
+	screens    float64 // that messages may take just now, if not the usual
 }
 
 func tell(t *testing.T, archive *txtar.Archive, location string) string {
@@ -182,6 +185,12 @@ func (s *story) play(line string) {
 			"file:"+s.folder+string(filepath.Separator))
 		_, err := fmt.Fprintln(s.keyboard, strings.TrimPrefix(rest, "file:")) // alone, it is a form's field
 		must(s.t, err)
+		synctest.Wait()
+		s.allow(0)
+	case verb == "screens":
+		screens, err := strconv.ParseFloat(argument, 64)
+		must(s.t, err)
+		s.allow(screens)
 	case verb == "wait" && period > 0:
 		time.Sleep(period)
 	case verb == "restart":
@@ -193,6 +202,18 @@ func (s *story) play(line string) {
 	default:
 		s.t.Fatalf("cannot do %q", line)
 	}
+}
+
+func (s *story) allow(screens float64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.screens = screens
+}
+
+func (s *story) limit() float64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return max(s.screens, everyday)
 }
 
 func (s *story) afterComment() bool {
@@ -212,7 +233,7 @@ func (s *story) start() {
 	var err error
 	s.bot, err = bot.Open(s.t.Context(), bot.Options{
 		Store:        s.location,
-		Publishers:   map[chat.Platform]chat.Publisher{chat.Terminal: s.adapter},
+		Publishers:   map[chat.Platform]chat.Publisher{chat.Terminal: measuring{s.adapter, s}},
 		Teachers:     []string{"terminal:lee"},
 		RemindAfter:  time.Minute,
 		ClaimAfter:   2 * time.Minute,
@@ -236,12 +257,15 @@ func (s *story) start() {
 func (s *story) handle(ctx context.Context, req chat.Request) chat.Reply {
 	r := s.bot.Handle(ctx, req)
 	checkLimits(s.t, r.Message)
+	checkHeight(s.t, r, s.limit())
+	if r.Picture != nil && !r.Picture.Fleeting {
+		r.Body = append(r.WithoutPicture().Body, chat.Span{Text: "\n<picture: " + r.Picture.Alt + ">"})
+	} else {
+		r.Body = r.WithoutPicture().Body
+	}
 	for _, f := range r.Files {
 		s.files[f.Name] = f.Data
 		r.Body = append(r.Body, chat.Span{Text: "\n<file " + f.Name + ">"})
-	}
-	if r.Picture != nil && !r.Picture.Fleeting {
-		r.Body = append(r.Body, chat.Span{Text: "\n<picture: " + r.Picture.Alt + ">"})
 	}
 	r.Files, r.Picture = nil, nil
 	return r

@@ -55,8 +55,10 @@ type Spec struct {
 	Summary string
 	// GroupSummary describes the group, if the name has one.
 	GroupSummary string
-	Options      []Param
-	Examples     []string
+	// Section is the heading under which help lists the command.
+	Section  string
+	Options  []Param
+	Examples []string
 	// Details is what help says beyond the summary and the options.
 	Details string
 	// Hidden marks a command that is not registered or listed.

@@ -60,12 +60,10 @@ func sayBoard(m *say.Message, g game.Game, timeouts game.Timeouts, now time.Time
 		m.Say("%v %v", say.Bold("Turn:"), wording.Player(g, p.Turn()))
 	}
 	if p.Over() {
-		m.Say("Coins: %s", g.Row)
 		sayChoices(m, g)
 	} else {
 		wording.SayCoinsLeft(m, p.Remaining())
 		sayLastMoves(m, g)
-		wording.SayTotals(m, g)
 	}
 	if isOpening(g) {
 		sayGoal(m, g)
@@ -87,7 +85,7 @@ func sayBoard(m *say.Message, g game.Game, timeouts game.Timeouts, now time.Time
 		m.Aside("The next puzzle is ready %v.", say.Countdown(g.Ends))
 	}
 
-	m.Picture = boardPicture(g)
+	illustrate(m, g)
 }
 
 // isOpening reports whether a game is waiting for a person's first choice.
@@ -96,21 +94,25 @@ func isOpening(g game.Game) bool {
 	return g.Status == game.Playing && nobodyHasChosen
 }
 
-func boardPicture(g game.Game) *chat.Picture {
-	p, names := g.Position(), g.Names
+func illustrate(m *say.Message, g game.Game) {
+	names := g.Names
 	if g.Level != "" {
 		names[g.Host.Other()] = "the bot"
 	}
-	left, _ := wording.Row(p.Remaining())
-	if p.Over() {
-		left = "none"
+	var shown say.Message
+	if g.Position().Over() {
+		shown.Say("Coins: %s", g.Row)
+	} else {
+		wording.SayTotals(&shown, g)
 	}
-	return &chat.Picture{
-		Name: "board.png", Fleeting: true,
-		Alt: fmt.Sprintf("The board. Coins left: %s. Totals: %s %d, %s %d.", left,
-			names[engine.First], p.Totals().First, names[engine.Second], p.Totals().Second),
+	if g.Position().Over() && g.Row.Len() > picture.MaxWhole {
+		m.Append(shown)
+		shown = say.Message{}
+	}
+	m.Illustrate(chat.Picture{
+		Name: "board.png", Fleeting: true, Alt: "The board.",
 		Draw: func(context.Context) ([]byte, error) { return picture.Board(g.Row, g.Line, names) },
-	}
+	}, shown)
 }
 
 func sayChallenge(m *say.Message, g game.Game, timeouts game.Timeouts) {

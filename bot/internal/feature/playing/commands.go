@@ -48,6 +48,7 @@ var (
 	coinOption = grammar.Word[string]("coin", "The coin's value").Hidden()
 	fromOption = grammar.Number("from", "Moves to keep", 0, game.MaxCoins).Hidden()
 	dayOption  = grammar.Number("day", "A puzzle's number", -1<<20, 1<<20).Hidden()
+	whyOption  = grammar.Switch("why", "The first slip, by hand").Hidden()
 	seatOption = grammar.Number("seat", "A seat", 0, 1).Hidden()
 )
 
@@ -56,6 +57,7 @@ func (f *Feature) Commands() []command.Command {
 	return []command.Command{
 		{Handler: command.Anyone(f.play), Spec: grammar.Spec{
 			Name: rows.Play, Summary: "Play the bot, or challenge someone",
+			Section: "Play",
 			Options: grammar.Options(opponentOption, anyoneOption, rows.Level, coinsOption, rows.Size, firstOption,
 				gate.OnlyMe, rows.Together, rows.VoteTime, rows.Pace),
 			Details: "With no options you move first against the perfect bot, on a row that you can win, " +
@@ -68,6 +70,7 @@ func (f *Feature) Commands() []command.Command {
 		}},
 		{Handler: command.Anyone(f.daily), Light: true, Spec: grammar.Spec{
 			Name: rows.Daily, Summary: "Play today's puzzle", Synonyms: []grammar.Verb{"puzzle"}, Reword: nameTime,
+			Section: "Play",
 			Options: grammar.Options(atOption, zoneOption),
 			Details: "One row a day for the whole server, played in private. " +
 				"With the options, an admin has it posted in this channel each day.",
@@ -75,40 +78,50 @@ func (f *Feature) Commands() []command.Command {
 		}},
 		{Handler: command.Anyone(f.take), Light: true, Spec: grammar.Spec{
 			Name: takeVerb, Summary: "Take a coin in your game",
+			Section:  "In a game",
 			Options:  grammar.Options(sideOption, rows.Game, turnOption, coinOption),
 			Examples: []string{"take left"},
 			Claims:   isSide, Reword: nameCoin,
 		}},
 		{Handler: command.Anyone(f.showBoard), Light: true, Spec: grammar.Spec{
 			Name: boardVerb, Summary: "Bring your board back down",
+			Section: "In a game",
 		}},
 		{Handler: command.Anyone(f.hint), Light: true, Spec: grammar.Spec{
 			Name: hintVerb, Summary: "Get the best move", Options: grammar.Options(rows.Game),
+			Section: "In a game",
 			Details: "Against the bot it is private. Against a person both see it, and it is counted.",
 		}},
 		{Handler: command.Anyone(f.undo), Light: true, Spec: grammar.Spec{
 			Name: undoVerb, Summary: "Take back a move against the bot",
+			Section: "In a game",
 			Options: grammar.Options(rows.Game, turnOption),
 		}},
 		{Handler: command.Anyone(f.resign), Light: true, Spec: grammar.Spec{
 			Name: resignVerb, Related: []grammar.Verb{"quit", "exit", "forfeit", "surrender"},
+			Section: "In a game",
 			Summary: "Give up your game or challenge",
 			Options: grammar.Options(rows.Game, seatOption),
 		}},
 		{Handler: command.Anyone(f.claim), Light: true, Spec: grammar.Spec{
 			Name: claimVerb, Summary: "Win if your opponent has walked away",
+			Section: "In a game",
 			Options: grammar.Options(rows.Game, turnOption),
 		}},
 		{Handler: command.Anyone(reviewGame), Spec: grammar.Spec{
-			Name: rows.ReviewGame, Summary: "Review your last game", Options: grammar.Options(rows.Game),
+			Name: rows.ReviewGame, Summary: "Review your last game",
+			Section: "Afterwards",
+			Options: grammar.Options(rows.Game, rows.Detail, whyOption),
 		}},
 		{Handler: command.Anyone(stats), Spec: grammar.Spec{
 			Name: "stats", Summary: "See someone's results",
+			Section:  "Afterwards",
 			Options:  grammar.Options(memberOption),
 			Examples: []string{"stats", "stats member:@ben"},
 		}},
 		{Handler: command.Anyone(top), Spec: grammar.Spec{
 			Name: topVerb, Synonyms: []grammar.Verb{"leaderboard"}, Summary: "See this server's top players",
+			Section: "Afterwards",
 			Options: grammar.Options(periodOption, contestOption), Examples: []string{"top", "top period:all of:daily"},
 		}},
 		{Handler: command.Anyone(scoring), Light: true, Spec: grammar.Spec{Name: scoringVerb, Hidden: true}},

@@ -1,7 +1,6 @@
 package playing
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -102,34 +101,40 @@ func reviewGame(ctx context.Context, c command.Call) (r say.Reply, err error) {
 		return r, say.Refuse("That game ended before its first move, so there is nothing to review.").
 			Offering(NewGameButton)
 	}
-	r.Message = wording.Review(
-		row,
-		g.Line,
-		wording.Players{wording.Player(g, engine.First), wording.Player(g, engine.Second)},
-	)
 	seat, seated := g.Seat(c.User)
 	if !seated {
 		seat = g.Host
 	}
-	if slip, found := g.FirstLoss(seat); found {
-		sayFirstLoss(&r.Message, g, row, slip)
+	slip, slipped := g.FirstLoss(seat)
+	this := rows.Game.Is(g.ID)
+	switch {
+	case rows.Detail.Get(c.Args):
+		r.Message = wording.EveryMove(row, g.Line)
+		return r, nil
+	case slipped && whyOption.Get(c.Args):
+		r.Say("Before move %d:", slip.Number())
+		wording.SayByHand(&r.Message, row, g.Line[:slip.From.Taken()])
+		r.Offer(retryButton(g, slip), grammar.HelpButton("How to fuse", rows.HandTopic))
+		return r, nil
 	}
+	r.Message = wording.Review(row, g.Line, wording.Players{wording.Player(g, engine.First), wording.Player(g, engine.Second)})
+	var buttons []chat.Button
+	if slipped {
+		sayFirstLoss(&r.Message, g, slip)
+		buttons = append(buttons, retryButton(g, slip), rows.ReviewGame.Button("Why?", this, whyOption.Is(true)))
+	}
+	r.Offer(append(buttons, rows.ReviewGame.Button("Every move", this, rows.Detail.Is(true)))...)
 	return r, nil
 }
 
-// sayFirstLoss shows a slip's position, and why the other end was better. A chart of several slips stays as the picture.
-func sayFirstLoss(m *say.Message, g game.Game, row cleared.Row, slip lesson.Slip) {
-	m.Gap()
-	title := say.Bold("Par was lost at move %d.", slip.Number())
-	if slip.After.Of(slip.Player) >= g.Par(slip.Player) {
-		title = say.Bold("Move %d could have got more.", slip.Number())
+func sayFirstLoss(m *say.Message, g game.Game, slip lesson.Slip) {
+	if slip.After.Of(slip.Player) < g.Par(slip.Player) {
+		m.Say("%v for %v.", say.Bold("Par was lost at move %d", slip.Number()), wording.Player(g, slip.Player))
+	} else {
+		m.Say("%v for %v.", say.Bold("Move %d could have got more", slip.Number()), wording.Player(g, slip.Player))
 	}
-	m.Say("%v From these coins, %v took %s:", title, wording.Player(g, slip.Player), wording.Move(slip.Move))
-	coins, _ := wording.Row(slip.From.Remaining())
-	m.Say("%v", say.Block(say.Wrap(coins)))
-	chart := m.Picture
-	wording.SayByHand(m, row, g.Line[:slip.From.Taken()])
-	m.Picture = cmp.Or(chart, m.Picture)
-	m.Offer(say.Primary(retryVerb.Button("Retry from here", rows.Game.Is(g.ID), fromOption.Is(slip.From.Taken()))),
-		grammar.HelpButton("How to fuse", rows.HandTopic))
+}
+
+func retryButton(g game.Game, slip lesson.Slip) chat.Button {
+	return say.Primary(retryVerb.Button("Retry from here", rows.Game.Is(g.ID), fromOption.Is(slip.From.Taken())))
 }

@@ -52,7 +52,7 @@ func sayPar(m *say.Message, g game.Game) {
 			g.Par(engine.Second),
 		)
 	} else {
-		m.Add(" Par is %d.", g.Par(g.Host))
+		m.Say("Par is %d.", g.Par(g.Host))
 	}
 }
 

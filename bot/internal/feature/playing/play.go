@@ -69,9 +69,9 @@ func (f *Feature) start(ctx context.Context, c command.Call, fresh game.Game, no
 	r.Notes(notes)
 	casualAgainstBot := g.Level != "" && g.Open() && !g.Rankable && g.Undos == 0
 	if casualAgainstBot && !g.Level.Beatable(g.Row, g.Host) {
-		r.Say("Note: from your seat this row can't be won against this level.")
+		r.Aside("Note: from your seat this row can't be won against this level.")
 		if rows.Size.In(c.Args) && !coinsOption.In(c.Args) {
-			r.Add(" I found no row of %d coins that can; leave %v out for one that does.",
+			r.Aside("I found no row of %d coins that can; leave %v out for one that does.",
 				g.Row.Len(), rows.Size.Span())
 		}
 	}

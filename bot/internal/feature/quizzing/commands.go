@@ -77,6 +77,7 @@ func (f *Feature) Commands() []command.Command {
 	return command.Group("Host a live quiz", []command.Command{
 		{Handler: command.Anyone(f.startQuiz), Spec: grammar.Spec{
 			Name: startVerb, Summary: "Start a quiz in this channel",
+			Section: "Start",
 			Form: grammar.Form{
 				Title: "New quiz",
 				Fields: grammar.Options(course.Set, course.Topic, course.Level, course.Questions, gradedOption,
@@ -95,14 +96,17 @@ func (f *Feature) Commands() []command.Command {
 		}},
 		{Handler: controllers.To(f.nextQuestion), Light: true, Spec: grammar.Spec{
 			Name: nextVerb, Summary: "Close the question, or ask the next",
+			Section: "While it runs",
 			Options: grammar.Options(quizOption, controlOption),
 		}},
 		{Handler: controllers.To(f.extendQuestion), Light: true, Spec: grammar.Spec{
 			Name: extendVerb, Summary: "Give the question more time",
+			Section: "While it runs",
 			Options: grammar.Options(extraOption, quizOption, controlOption),
 		}},
 		{Handler: controllers.To(f.revote), Light: true, Spec: grammar.Spec{
 			Name: revoteVerb, Summary: "Show the votes, and ask again",
+			Section: "While it runs",
 			Options: grammar.Options(quizOption, controlOption),
 			Details: "The answer stays hidden until the question closes, and the reveal compares both votes.",
 		}},
@@ -116,21 +120,26 @@ func (f *Feature) Commands() []command.Command {
 		},
 		{Handler: controllers.To(f.skipQuestion), Light: true, Spec: grammar.Spec{
 			Name: skipVerb, Summary: "Drop the question without scoring it",
+			Section: "While it runs",
 			Options: grammar.Options(quizOption, controlOption),
 		}},
 		{Handler: controllers.To(f.stopQuiz), Light: true, Spec: grammar.Spec{
 			Name: stopVerb, Related: []grammar.Verb{"quiz quit", "quiz end", "quiz cancel"},
+			Section: "While it runs",
 			Summary: "End the quiz, keeping its results", Options: grammar.Options(quizOption, controlOption),
 		}},
 		{Handler: hosts.To(quizResults), Spec: grammar.Spec{
-			Name: resultsVerb, Summary: "Get statistics and a CSV", Options: grammar.Options(quizOption),
+			Name: resultsVerb, Summary: "Get statistics and a CSV", Options: grammar.Options(quizOption, rows.Detail),
+			Section: "Afterwards",
 		}},
 		{Handler: course.Staff.To(setHosts), Spec: grammar.Spec{
 			Name: "quiz hosts", Summary: "Keep the class's channel for staff's quizzes",
+			Section: "Start",
 			Options: grammar.Options(hostingOption, course.ClassOption), Examples: []string{"quiz hosts who:staff"},
 		}},
 		{Handler: command.Anyone(saveSet), Spec: grammar.Spec{
 			Name: saveVerb, Summary: "Save your own questions as a set",
+			Section: "Your own questions",
 			Options: append(grammar.Options(setNameOption, rowsOption, grammar.File("A table (CSV or .xlsx), or text")),
 				command.AnswerOptions...),
 			Details: "Send any table, Aiken text or Markdown; I ask about whatever is unclear. " +
@@ -143,6 +152,7 @@ func (f *Feature) Commands() []command.Command {
 		}},
 		{Handler: command.Anyone(addQuestion), Spec: grammar.Spec{
 			Name: addVerb, Summary: "Add a question to a set, new or old",
+			Section: "Your own questions",
 			Form: grammar.Form{
 				Title:  "Add a question",
 				Fields: grammar.Options(textOption, choicesOption, correctOption, explanationOption),
@@ -157,18 +167,22 @@ func (f *Feature) Commands() []command.Command {
 		}},
 		{Handler: command.Anyone(exportSet), Spec: grammar.Spec{
 			Name: exportVerb, Summary: "Get a set as a file to edit",
+			Section: "Your own questions",
 			Options: grammar.Options(setNameOption.Naming(grammar.Set)), Examples: []string{"quiz export week3"},
 		}},
 		{Handler: command.Anyone(listSets), Spec: grammar.Spec{
 			Name: course.ListSets, Summary: "List your sets",
+			Section: "Your own questions",
 		}},
 		{Handler: command.Anyone(previewSet), Spec: grammar.Spec{
 			Name: previewVerb, Summary: "See a set with its answers",
+			Section:  "Your own questions",
 			Options:  grammar.Options(setNameOption.Naming(grammar.Set), fromOption),
 			Examples: []string{"quiz preview week3", "quiz preview bank from:120"},
 		}},
 		{Handler: command.Anyone(deleteSet), Spec: grammar.Spec{
 			Name: "quiz delete", Summary: "Delete a set",
+			Section: "Your own questions",
 			Options: grammar.Options(setNameOption.Naming(grammar.Set)), Examples: []string{"quiz delete week3"},
 		}},
 		{
@@ -177,6 +191,7 @@ func (f *Feature) Commands() []command.Command {
 			Opening: command.Anyone(askForNumber),
 			Spec: grammar.Spec{
 				Name: answerVerb, Summary: "Answer the open question",
+				Section: "Learn",
 				Options: grammar.Options(choiceOption, quizOption, questionOption),
 				Details: "It goes to this channel's live quiz, or else to the homework or practice question that you " +
 					"were last shown. It is secret, and you can change it until the question closes.",
@@ -189,6 +204,7 @@ func (f *Feature) Commands() []command.Command {
 		}},
 		{Handler: command.Anyone(practise), Spec: grammar.Spec{
 			Name: practiceVerb, Synonyms: []grammar.Verb{"practise"}, Summary: "Practise in private",
+			Section:  "Learn",
 			Options:  grammar.Options(course.Topic, course.Level, rows.Judge, letterOption, numberOption),
 			Details:  "Each answer is explained at once, and your mistakes come round again.",
 			Examples: []string{"practice", "practice topic:dp level:hard", "practice judge:cses"},

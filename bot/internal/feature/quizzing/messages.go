@@ -1,6 +1,7 @@
 package quizzing
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,7 +51,9 @@ func questionMessage(l *quiz.Live, now time.Time) say.Message {
 	default:
 		m.Say("Open until the host closes it.")
 	}
-	m.Aside("Answers are secret, and can be changed until then.")
+	if l.FirstVote == nil {
+		m.Aside("Answers are secret, and you can change yours.")
+	}
 	return m
 }
 
@@ -60,10 +63,10 @@ const closingLines = 250
 func sayFirstVote(m *say.Message, l *quiz.Live) {
 	q := l.Questions[l.Index]
 	var whole say.Message
-	whole.Say("%v Talk it over, then vote again. Your answer stands unless you change it.",
-		say.Bold("The first vote is in."))
+	whole.Say("%v Yours stands unless you change it.", say.Bold("Talk it over, and vote again."))
 	saySplit(&whole, q, l.FirstVote)
-	if m.Fits(whole.Size() + closingLines) {
+	const roomyLines = 18
+	if m.Fits(whole.Size()+closingLines) && (q.IsOwn() || m.Lines()+whole.Lines() <= roomyLines) {
 		m.Append(whole)
 		return
 	}
@@ -71,7 +74,11 @@ func sayFirstVote(m *say.Message, l *quiz.Live) {
 	for _, pick := range picksToShow(q, l.FirstVote) {
 		counts = append(counts, fmt.Sprintf("%s %d", say.Clip(pickName(q, pick), 8), l.FirstVote[pick]))
 	}
-	m.Say("Vote again. So far: %s.", strings.Join(counts, ", "))
+	if q.Kind.IsWorking() {
+		m.Say("%v", say.Bold("Talk it over, and answer again."))
+	} else {
+		m.Say("%v So far: %s.", say.Bold("Vote again."), strings.Join(counts, ", "))
+	}
 }
 
 // saySplit shows how some votes are split, and nothing of which are right.
@@ -85,23 +92,22 @@ func saySplit(m *say.Message, q quiz.Question, votes quiz.Votes) {
 }
 
 // sayWorkingRight counts the right answers to a question that asks for working, and the partly right ones.
-func sayWorkingRight(m *say.Message, key cleared.Question, votes quiz.Votes) {
-	q, partly := key.Question(), 0
+func sayWorkingRight(m *say.Message, q quiz.Question, votes quiz.Votes) {
+	m.Say("%s got it", say.Thousands(votes.Tally(q).Right))
+	partly := 0
 	for pick, count := range votes {
 		if q.Picked(pick).Part > 0 {
 			partly += count
 		}
 	}
-	m.Say("%v", say.Bold("Right: %s.", say.Thousands(votes.Tally(q).Right)))
-	if q.Kind == quiz.Fill {
-		m.Add(" Partly right: %s.", say.Thousands(partly))
-	} else {
-		m.Add(" The answer is %s.", wording.Key(key, false))
+	if partly > 0 {
+		m.Add(", and %s part of it", say.Thousands(partly))
 	}
+	m.Add(".")
 }
 
-func revealMessage(l *quiz.Live, key cleared.Question, held gate.Held) say.Message {
-	var m say.Message
+// revealMessage takes the place of the question, and begins with its answer.
+func revealMessage(l *quiz.Live, key cleared.Question, held gate.Held) (m say.Message) {
 	q := l.Questions[l.Index]
 	tally := l.Votes.Tally(q)
 	title := fmt.Sprintf("Question %d of %d", l.Index+1, len(l.Questions))
@@ -109,50 +115,72 @@ func revealMessage(l *quiz.Live, key cleared.Question, held gate.Held) say.Messa
 		m.Say("%v was skipped, and doesn't count.", say.Bold("%s", title))
 		return m
 	}
-	m.Title("%s is closed: %s answered.", title, say.Thousands(tally.Answered))
+	m.Offer(whyVerb.Button("Why?", quizOption.Is(l.ID), questionOption.Is(l.Index+1)))
+	byLetter := q.Kind == quiz.OwnChoice && (hasLongChoices(q, l.FirstVote) || wording.GoesByLetter(q))
+	switch {
+	case held != "":
+		m.Say("The answer is %s. Afterwards, this button shows it.", held)
+	case q.Kind == quiz.Fill:
+		wording.SayWorking(&m, key)
+	case q.Kind == quiz.Counter:
+		m.Say("%v", say.Bold("Answer: %s", wording.Key(key, false)))
+	case byLetter:
+		m.Say("%v", say.Bold("Answer %s", wording.RightLetters(key)))
+	default:
+		m.Say("%v", say.Bold("Answer %s", wording.Key(key, true)))
+	}
+	m.Say("%s is closed: %s answered.", title, say.Thousands(tally.Answered))
 	const results = 350 // the room that the histogram and its lines need, beyond what any message has
 	brief := wording.Excess(q)+results > 0
-	if brief {
+	switch {
+	case brief:
 		m.Say("%s", say.Clip(wording.Summary(q), 200))
-	} else {
+	case q.IsOwn():
 		wording.SayQuestion(&m, q)
+	case q.OnRow() && q.Kind != quiz.GreedyFails:
+		m.Aside("On %s: %s", q.Row, wording.Question(q))
+	default:
+		m.Aside("%s", cmp.Or(wording.Question(q), wording.Summary(q)))
 	}
-	why := whyVerb.Button("Why?", quizOption.Is(l.ID), questionOption.Is(l.Index+1))
-	m.Offer(why)
 	if held != "" {
-		m.Say("The answer is %s. Afterwards, this button shows it.", held)
 		return m
 	}
-	answer, name := wording.Key(key, true), func(p quiz.Pick) string { return wording.Choice(q, q.Picked(p)) }
-	if hasLongChoices(q, l.FirstVote) || wording.GoesByLetter(q) {
-		if !brief {
-			wording.SayChoiceList(&m, q)
-		}
-		answer, name = wording.RightLetters(key), func(p quiz.Pick) string { return pickName(q, p) }
+	if byLetter && !brief {
+		wording.SayChoiceList(&m, q)
 	}
+	sayHowItWent(&m, l, key, byLetter)
+	if whole := q.Kind == quiz.Fill || wording.SayWorking(&m, key); !whole || brief {
+		m.Aside("Press Why? for the whole question and its explanation.")
+	}
+	return m
+}
+
+// sayHowItWent shows a closed question's votes, and the commonest misconception.
+func sayHowItWent(m *say.Message, l *quiz.Live, key cleared.Question, byLetter bool) {
+	q := key.Question()
+	tally := l.Votes.Tally(q)
 	if q.Kind.IsWorking() {
-		sayWorkingRight(&m, key, l.Votes)
-	} else {
-		m.Say("%v", say.Bold("Answer %s", answer))
-	}
-	if tally.Answered > 0 && !q.Kind.IsWorking() {
+		sayWorkingRight(m, q, l.Votes)
+	} else if tally.Answered > 0 {
 		m.Say("%v", say.Block(histogram(q, l.FirstVote, l.Votes, key)))
 	}
 	if first := l.FirstVote.Tally(q); first.Answered > 0 {
-		m.Say("Right: %d%% on the first vote, %d%% on the second.",
+		m.Say("Correct: %d%% at first, and then %d%%.",
 			say.Percent(first.Right, first.Answered), say.Percent(tally.Right, tally.Answered))
 	}
-	if whole := wording.SayWorking(&m, key); !whole || brief {
-		m.Aside("Press Why? for the whole question and its explanation.")
+	wrong, found := l.Votes.Misconception(q)
+	if !found {
+		return
 	}
-	if wrong, ok := l.Votes.Misconception(q); ok {
-		m.Say("%d%% chose %s", say.Percent(l.Votes[wrong], tally.Answered), name(wrong))
-		if why := wording.Misconception(key, q.Picked(wrong)); why != "" {
-			m.Add(", which is %s", why)
-		}
-		m.Add(".")
+	name := wording.Choice(q, q.Picked(wrong))
+	if byLetter {
+		name = pickName(q, wrong)
 	}
-	return m
+	m.Say("%d%% chose %s", say.Percent(l.Votes[wrong], tally.Answered), name)
+	if why := wording.Misconception(key, q.Picked(wrong)); why != "" {
+		m.Add(", which is %s", why)
+	}
+	m.Add(".")
 }
 
 func closingMessage(l *quiz.Live, answers []quiz.Answer) say.Message {
@@ -208,13 +236,12 @@ func histogram(q quiz.Question, earlier, votes quiz.Votes, key cleared.Question)
 	if earlier != nil {
 		barWidth = 6
 	}
-	answered := votes.Tally(q).Answered
+	most := votes[votes.Ranked()[0]]
 	var cells [][]string
 	for _, pick := range picksToShow(q, votes) {
-		length := (votes[pick]*barWidth + answered - 1) / answered
 		row := []string{
 			say.Clip(wording.Choice(q, q.Picked(pick)), labelWidth(earlier)),
-			strings.Repeat("█", length) + strings.Repeat("·", barWidth-length), say.Thousands(votes[pick]), "",
+			say.Bar(votes[pick], most, barWidth), say.Thousands(votes[pick]), "",
 		}
 		if earlier != nil {
 			row[2] = say.Thousands(earlier[pick]) + "→" + row[2]

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
@@ -27,18 +26,26 @@ func practise(ctx context.Context, c command.Call) (say.Reply, error) {
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return say.Reply{}, err
 	}
-	if letterOption.In(c.Args) && p.Number > 0 {
+	if letterOption.In(c.Args) && p.Number > 0 && !p.Unseen {
 		return answerPractice(ctx, c, p, letterOption.Get(c.Args))
 	}
 	topic, level := course.Topic.Or(c.Args, quiz.Mixed), course.Level.Or(c.Args, cmp.Or(p.Level, quiz.Medium))
-	if p.Number > 0 && topic == p.Topic && level == p.Level {
-		// The question stays until it is answered, or a streak could skip the hard ones.
-		p.Asked = c.Now
-		return savePractice(ctx, c, say.Reply{}, p.Number, p)
+	r := say.Reply{InPlace: numberOption.In(c.Args)}
+	if goesOn := letterOption.In(c.Args) || numberOption.In(c.Args); goesOn {
+		topic = cmp.Or(p.Topic, topic)
 	}
-	p.Topic, p.Level = topic, level
-	p.Ask(command.NewRand(), c.Now)
-	return savePractice(ctx, c, say.Reply{}, p.Number-1, p)
+	if letterOption.In(c.Args) && p.Unseen {
+		r.Say("(You had answered that one. Here is the next.)")
+	}
+	from := p.Number
+	// The question stays until it is answered, or a streak could skip the hard ones.
+	if p.Number == 0 || topic != p.Topic || level != p.Level {
+		p.Topic, p.Level = topic, level
+		p.Ask(command.NewRand(), c.Now)
+	}
+	p.Asked, p.Unseen = c.Now, false
+	sayPracticeQuestion(&r.Message, p)
+	return r, savePractice(ctx, c, from, p)
 }
 
 // askForWorking repeats the question of practice in its form.
@@ -75,39 +82,30 @@ func answerPractice(ctx context.Context, c command.Call, p quiz.Practice, typed 
 		p.Answer(q.Picked(choice))
 		r.Say("Streak: %d. Your best: %d.", p.Streak, p.Best)
 	}
-	r.Gap()
 	p.Ask(command.NewRand(), c.Now)
-	return savePractice(ctx, c, r, p.Number-1, p)
+	p.Unseen = true
+	r.OfferFirst(say.Primary(practiceVerb.Button("Next question", numberOption.Is(p.Number))))
+	return r, savePractice(ctx, c, p.Number-1, p)
 }
 
-// savePractice stores p, provided that the stored question is still number from. It adds p's question to
-// r.
-func savePractice(ctx context.Context, c command.Call, r say.Reply, from int, p quiz.Practice) (say.Reply, error) {
+// savePractice stores p, provided that the stored question is still number from.
+func savePractice(ctx context.Context, c command.Call, from int, p quiz.Practice) error {
 	err := c.DB.SavePractice(ctx, c.Room.Server, c.User, from, p)
 	if errors.Is(err, store.ErrConflict) {
-		return r, say.Refuse("You had just answered that one.").
-			Offering(practiceVerb.Button("Go on", course.Topic.Is(p.Topic)))
+		return say.Refuse("You had just answered that one.").Offering(practiceVerb.Button("Go on", course.Topic.Is(p.Topic)))
 	}
-	sayPracticeQuestion(&r.Message, p)
-	return r, err
+	return err
 }
 
 func sayPracticeQuestion(m *say.Message, p quiz.Practice) {
 	m.Say("%v (%s, %s)", say.Bold("Practice question %d", p.Number), p.Question.Kind.Topic(), p.Level)
 	wording.SayQuestion(m, p.Question)
-	// The last solution's buttons move below the choices, and are relabelled.
-	ofSolution := slices.Concat(m.Buttons...)
-	m.Buttons = nil
 	if p.Question.Kind.IsTyped() {
 		m.Offer(say.Primary(workingVerb.FormButton("Answer", numberOption.Is(p.Number))))
 		m.Aside("Press Answer, or type %v", wording.ToType(p.Question))
-	} else {
-		wording.SayChoices(m, p.Question, func(label, letter string) chat.Button {
-			return practiceVerb.Button(label, letterOption.Is(letter), numberOption.Is(p.Number))
-		})
+		return
 	}
-	for _, b := range ofSolution {
-		b.Label += " of the last row"
-		m.Offer(b)
-	}
+	wording.SayChoices(m, p.Question, func(label, letter string) chat.Button {
+		return practiceVerb.Button(label, letterOption.Is(letter), numberOption.Is(p.Number))
+	})
 }

@@ -119,6 +119,9 @@ func (l listing) say(m *say.Message, file string) (shown int) {
 func (l listing) sayWhatFits(m *say.Message) (shown int) {
 	const lastLine = 100
 	for shown < len(l) && m.Fits(l[shown].message.Size()+lastLine) {
+		if shown > 0 && m.Lines()+l[shown].message.Lines() > say.ReportLines-2 {
+			break
+		}
 		m.Append(l[shown].message)
 		shown++
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/embargo"
 	"github.com/coinbot/coinbot/bot/internal/embargo/cleared"
 	"github.com/coinbot/coinbot/bot/internal/feature/course"
+	"github.com/coinbot/coinbot/bot/internal/feature/rows"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 	"github.com/coinbot/coinbot/bot/internal/text/spreadsheet"
@@ -59,7 +60,7 @@ func ownResult(key cleared.Question, pick quiz.Pick, answered bool) string {
 		return "no answer; it was " + wording.Key(key, false)
 	}
 	given := key.Question().Picked(pick)
-	result := wording.Outcome(given) + ", " + wording.Choice(key.Question(), given)
+	result := wording.Outcome(given) + ": " + wording.Choice(key.Question(), given)
 	if given.Right {
 		return result
 	}
@@ -89,28 +90,28 @@ func quizResults(ctx context.Context, c command.Call, l *quiz.Live) (r say.Reply
 	scores, votes := l.Scores(answers), quiz.VotesOf(answers)
 	r.Say("%v %s, %s.",
 		say.Bold("Quiz results:"), say.Count(len(l.Scored), "question"), say.Count(len(scores), "player"))
-	var lines []string
+	var showings []wording.Showing
 	for _, i := range l.Scored {
-		q, tally := l.Questions[i], votes[i].Tally(l.Questions[i])
-		about := string(q.Kind)
-		if q.Kind.Topic() == "" {
-			about = say.Quote(q.Prompt)
-		}
-		line := fmt.Sprintf("Q%d (%s): %d of %d right, %d%%",
-			i+1, about, tally.Right, tally.Answered, say.Percent(tally.Right, tally.Answered))
+		q := l.Questions[i]
+		s := wording.Showing{Label: fmt.Sprint("Q", i+1), About: wording.About(q), Tally: votes[i].Tally(q)}
 		if wrong, ok := votes[i].Misconception(q); ok {
-			line += fmt.Sprintf("; %d chose %s", votes[i][wrong], wording.Choice(q, q.Picked(wrong)))
+			s.Note = fmt.Sprintf("%d chose %s", votes[i][wrong], say.Clip(wording.Choice(q, q.Picked(wrong)), 60))
 			if why := wording.Misconception(keys[i], q.Picked(wrong)); why != "" {
-				line += ", which is " + why
+				s.Note += ", which is " + why
 			}
 		}
 		if q.Ruling != 0 {
-			line = fmt.Sprintf("Q%d (%s): %s", i+1, about, wording.Ruling(q))
+			s.About, s.Tally, s.Note = wording.Ruling(q), quiz.Tally{}, ""
 		}
-		lines = append(lines, line)
+		showings = append(showings, s)
 	}
-	r.List("questions.txt", lines)
-	r.Say("Everyone's answers are in quiz-results.csv.")
+	if rows.Detail.Get(c.Args) {
+		wording.SayEveryShowing(&r.Message, showings)
+		return r, nil
+	}
+	wording.SayWorst(&r.Message, showings)
+	r.Offer(resultsVerb.Button("Every question", quizOption.Is(l.ID), rows.Detail.Is(true)))
+	r.Aside("Everyone's answers are in quiz-results.csv.")
 	r.Attach("quiz-results.csv", spreadsheet.CSV(scoreCells(l, keys, scores)))
 	return r, offerSittings(ctx, c, &r.Message, l)
 }

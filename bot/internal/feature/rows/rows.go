@@ -38,6 +38,9 @@ const (
 // Coins is the option that takes a row, or the id of a saved one.
 var Coins = grammar.Row("coins", "A row, such as 5 10 25 10").Required()
 
+// Detail is on a button that shows what an answer has left out.
+var Detail = grammar.Switch("detail", "What the answer left out").Hidden()
+
 // Rules is the option that names the game, which is [relative.Ends] without it.
 var Rules = grammar.Choice("rules", "Another game's moves", relative.All()...)
 

@@ -30,7 +30,7 @@ func (r Review) SayQuestion(c command.Call, m *say.Message) {
 		return
 	}
 	q := r.Question.Asked()
-	wording.SayQuestion(m, q)
+	wording.SayWhatWasAsked(m, q)
 	if wording.GoesByLetter(q) {
 		wording.SayChoiceList(m, q)
 	}
@@ -73,7 +73,7 @@ func (r Review) SaySolution(ctx context.Context, c command.Call, m *say.Message,
 			return false, err
 		}
 	}
-	if hasTable := q.Kind.Topic() == quiz.DP || q.Kind == quiz.Fill; hasTable && !r.Given.Right {
+	if hasTable := q.Kind.Topic() == quiz.DP || q.Kind == quiz.Fill; hasTable {
 		if ref, err := Ref(ctx, c, q.Row); err == nil {
 			m.Offer(PrivateButton(Table, "Table", ref))
 		}

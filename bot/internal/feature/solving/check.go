@@ -8,6 +8,7 @@ import (
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
+	"github.com/coinbot/coinbot/bot/internal/command/grammar"
 	"github.com/coinbot/coinbot/bot/internal/embargo"
 	"github.com/coinbot/coinbot/bot/internal/embargo/cleared"
 	"github.com/coinbot/coinbot/bot/internal/feature/rows"
@@ -78,7 +79,7 @@ func check(ctx context.Context, c command.Call, reading cleared.Row, f statement
 		err = rows.Rules.Blame(c.Misuse("I check moves only in the usual game. Under other rules, give %v.",
 			answerOption.Span()))
 	default:
-		r.Message, err = checkMoves(c, reading)
+		r.Message, err = checkMoves(ctx, c, reading)
 	}
 	if !privateCheck.Or(c.Args, true) {
 		r.Audience = chat.Public
@@ -117,7 +118,7 @@ func nameMoves(text string) string {
 	return trailingMoves().ReplaceAllString(dropColons(text), "$1 moves:$2$3")
 }
 
-func checkMoves(c command.Call, r cleared.Row) (say.Message, error) {
+func checkMoves(ctx context.Context, c command.Call, r cleared.Row) (say.Message, error) {
 	letters := strings.NewReplacer("left", "l", "right", "r", ",", "", ";", "", "-", "", " ", "", "\n", "").
 		Replace(strings.ToLower(movesOption.Get(c.Args)))
 	var line engine.Line
@@ -132,5 +133,20 @@ func checkMoves(c command.Call, r cleared.Row) (say.Message, error) {
 	if len(line) == r.Row().Len()-1 {
 		line = append(line, engine.Left) // the last coin needs no choice
 	}
-	return wording.Review(r, line, wording.Unnamed), nil
+	hasDetail := r.Row().Len() <= engine.MaxQuadratic
+	if hasDetail && rows.Detail.Get(c.Args) {
+		return wording.EveryMove(r, line), nil
+	}
+	m := wording.Review(r, line, wording.Unnamed)
+	if !hasDetail {
+		return m, nil
+	}
+	c.DB = c.DB.Repeatable() // saving a draft twice does no harm
+	more, err := c.Again(ctx, nil, command.Choice{
+		Label: "Every move", Args: []grammar.Arg{rows.Detail.Is(true), privateCheck.Is(true)},
+	})
+	if err == nil { // otherwise the review is still worth sending
+		m.Offer(more...)
+	}
+	return m, nil
 }

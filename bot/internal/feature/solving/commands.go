@@ -29,6 +29,7 @@ func Commands() []command.Command {
 	return append([]command.Command{
 		{Handler: command.Anyone(solveProblem), Spec: grammar.Spec{
 			Name: rows.Solve, Summary: "Who wins a row, and how", Claims: rows.Claims, Reword: dropColons,
+			Section: "A row",
 			Options: grammar.Options(rows.Coins, gate.OnlyMe, rows.Rules),
 			Details: "Paste the row in any ordinary form, up to 100,000 coins. " +
 				"With rules: it can be a related game, such as a ring.",
@@ -38,13 +39,15 @@ func Commands() []command.Command {
 		}},
 		{Handler: command.Anyone(solveUpload), Spec: grammar.Spec{
 			Name: "upload", Summary: "Solve a row from a file",
+			Section: "A row",
 			Options: grammar.Options(grammar.File("Text, CSV or .xlsx, up to 2 MiB").Required(), gate.OnlyMe,
 				rows.Rules),
 			Examples: []string{"upload"},
 		}},
 		{Handler: onCoins(explain), Spec: grammar.Spec{
 			Name: rows.Explain, Summary: "Compare greedy, parity and perfect play",
-			Options:  grammar.Options(rows.Coins, gate.OnlyMe),
+			Section:  "A row",
+			Options:  grammar.Options(rows.Coins, gate.OnlyMe, rows.Detail),
 			Examples: []string{"explain " + embargo.Example},
 		}},
 		{Handler: onCoins(byHand), Spec: grammar.Spec{
@@ -52,6 +55,7 @@ func Commands() []command.Command {
 		}},
 		{Handler: onCoins(showTable), Spec: grammar.Spec{
 			Name:    rows.Table,
+			Section: "A row",
 			Summary: "Show the dynamic-programming table",
 			Options: grammar.Options(
 				rows.Coins,
@@ -72,7 +76,8 @@ func Commands() []command.Command {
 		}},
 		{Handler: command.Anyone(checkProblem), Spec: grammar.Spec{
 			Name: rows.Check, Summary: "Check your answer or your moves", Reword: nameMoves,
-			Options: grammar.Options(rows.Coins, answerOption, movesOption, privateCheck, rows.Rules, judgesOption),
+			Section: "A row",
+			Options: grammar.Options(rows.Coins, answerOption, movesOption, privateCheck, rows.Rules, judgesOption, rows.Detail),
 			Details: "An answer may also be a margin, both totals, a winner, or true or false. " +
 				"Or paste a judge's Wrong Answer screen.",
 			Examples: []string{"check " + embargo.Example + " answer:47", "check 5 10 25 10 moves:RRLL"},

@@ -43,7 +43,10 @@ func answerProblem(ctx context.Context, c command.Call, f statement.Finding, ans
 		return r, err
 	}
 	if spectator {
-		r.Aside("Only you see this, because that row is being played here.")
+		r.Aside("Only you see this: that row is being played here.")
+	}
+	if hasWarning := f.Doubt != "" || spectator; hasWarning && c.Spec.Name == rows.Solve { // it takes the picture's room
+		r.Message = r.WithoutPicture()
 	}
 	if f.Doubt != "" {
 		r.Body = belowDoubt(f.Doubt, r.Body)
@@ -63,9 +66,8 @@ func answerProblem(ctx context.Context, c command.Call, f statement.Finding, ans
 
 func belowDoubt(doubt string, body []chat.Span) []chat.Span {
 	var m say.Message
-	m.Title("This may answer another question")
+	m.Say("%v", say.Bold("This may answer another question"))
 	m.Say("%s", doubt)
-	m.Gap()
 	m.Gap()
 	for _, span := range body {
 		if span.Kind == chat.TitleSpan {

@@ -3,6 +3,7 @@ package solving
 import (
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/coinbot/coinbot/bot/chat"
@@ -20,63 +21,86 @@ import (
 	"github.com/coinbot/coinbot/engine"
 )
 
+var reasonsView = view{rows.Explain, "Details", math.MaxInt, []grammar.Arg{rows.Detail.Is(true)}}
+
 func explain(ctx context.Context, c command.Call, reading cleared.Row) (say.Reply, error) {
-	m, omitted := Strategies(reading)
+	row := reading.Row()
+	if rows.Detail.Get(c.Args) {
+		return rowAnswer{reasons(row, lesson.Compare(row)), row, rows.Explain, reasonsView.args, nil}.reply(ctx, c)
+	}
+	m, omitted := strategies(reading, lesson.Compare(row))
 	if omitted != nil {
 		m.Say("Every turn is in strategies.csv.")
-		m.Attach("strategies.csv", spreadsheet.CSV(omitted()))
+		m.Attach("strategies.csv", spreadsheet.CSV(omitted))
 	}
-	return rowAnswer{m, reading.Row(), rows.Explain, nil, []view{handView, tableView}}.reply(ctx, c)
+	return rowAnswer{m, row, rows.Explain, nil, []view{reasonsView, handView, tableView}}.reply(ctx, c)
 }
 
-// Strategies words the answer to explain. If that leaves turns out, it also
-// returns a way to get them all.
-func Strategies(r cleared.Row) (m say.Message, omitted func() [][]string) {
-	row, compared := r.Row(), lesson.Compare(r.Row())
-	m.Say("%v with perfect play", say.Bold("%s", wording.Headline(compared.Perfect.Totals)))
-	wording.SayRow(&m, r.Reading())
-
-	sideBySide := false
-	if row.Len() <= picture.MaxStrategies {
-		m.Picture = &chat.Picture{
-			Name: "strategies.png",
-			Alt: fmt.Sprintf("Who takes each coin. Player 1 gets %d by greedy play, %d with parity and %d by "+
-				"perfect play.", compared.Greedy.Totals.First, compared.Parity.Totals.First,
-				compared.Perfect.Totals.First),
-			Draw: func(context.Context) ([]byte, error) { return picture.Strategies(r, compared) },
-		}
-		var lines []string
-		lines, sideBySide = say.Grid(turnCells(row, compared), 2)
-		if sideBySide {
-			m.Say("%v", say.Block(lines))
-		}
-	}
-	strategy := func(name, assumption string, p lesson.Playout) {
-		m.Say("%v (%s): %s.", say.Bold("%s", name), assumption, wording.Totals(p.Totals))
-		if !sideBySide {
-			line, whole := wording.Line(row, p.Line, 70)
-			m.Add(" %s.", line)
-			if !whole {
-				omitted = func() [][]string { return turnCells(row, compared) }
-			}
-		}
-	}
-	strategy("Greedy", "both take the larger end", compared.Greedy)
-	if row.Len()%2 == 0 {
-		strategy("Parity", "P1 collects every other coin, against a greedy P2", compared.Parity)
-	} else {
-		strategy("Parity", "P2 collects every other coin, against a greedy P1", compared.Parity)
-	}
-	strategy("Perfect", "both play their best", compared.Perfect)
-
+// Explanation words the answer to explain, followed by its details.
+func Explanation(r cleared.Row) say.Message {
+	compared := lesson.Compare(r.Row())
+	m, _ := strategies(r, compared)
+	m = m.WithoutPicture()
 	m.Gap()
+	m.Append(reasons(r.Row(), compared))
+	return m
+}
+
+// strategies says how greedy play and parity do. If it leaves turns out, it also returns them all.
+func strategies(r cleared.Row, compared lesson.Comparison) (m say.Message, omitted [][]string) {
+	row := r.Row()
+	m.Say("%v with perfect play", say.Bold("%s", wording.Headline(compared.Perfect.Totals)))
+	m.Notes(r.Reading().Notes)
 	if row.Len() == 1 {
 		m.Say("With one coin there is nothing to choose: P1 must take it.")
-		return m, omitted
+	} else {
+		sayGreedyLesson(&m, compared)
+		sayParityLesson(&m, row, compared.Perfect.Totals)
 	}
-	sayGreedyLesson(&m, compared)
-	sayParityLesson(&m, row, compared.Perfect.Totals)
+	var shown say.Message
+	coins, _ := wording.Row(row)
+	shown.Say("Coins: %s", coins)
+	lines, fits := []string(nil), row.Len() <= picture.MaxWhole
+	if fits {
+		lines, fits = say.Grid(turnCells(row, compared), 2)
+	}
+	if fits {
+		shown.Say("%v", say.Block(lines))
+		draw := func(context.Context) ([]byte, error) { return picture.Strategies(r, compared) }
+		m.Illustrate(chat.Picture{Name: "strategies.png", Alt: "Who takes each coin, by each strategy.", Draw: draw}, shown)
+		return m, nil
+	}
+	m.Append(shown)
+	for i, p := range []lesson.Playout{compared.Greedy, compared.Parity, compared.Perfect} {
+		line, whole := wording.Line(row, p.Line, 70)
+		m.Say("%s: %s. %s.", [...]string{"Greedy", "Parity", "Perfect"}[i], wording.Totals(p.Totals), line)
+		if !whole && omitted == nil {
+			omitted = turnCells(row, compared)
+		}
+	}
 	return m, omitted
+}
+
+// reasons says what each strategy assumes, and why parity guarantees what it does.
+func reasons(row engine.Row, compared lesson.Comparison) (m say.Message) {
+	m.Say("%v both take the larger end.", say.Bold("Greedy:"))
+	if worst := compared.WorstSlip; compared.FirstSlip != nil && worst.Number() != compared.FirstSlip.Number() {
+		m.Add(" Its worst is %s.", slipText(worst))
+	}
+	odd, even := row.ParitySums()
+	if row.Len()%2 == 0 {
+		m.Say("%v P1 collects every other coin, here against a greedy P2.", say.Bold("Parity:"))
+	} else {
+		m.Say("%v P2 collects every other coin, here against a greedy P1.", say.Bold("Parity:"))
+	}
+	m.Add(" The odd positions add up to %d and the even ones to %d.", odd, even)
+	if row.Len()%2 == 0 {
+		m.Add(" P1 can have all of either, whatever P2 does.")
+	} else {
+		m.Add(" On an odd row P2 can have all the even ones, and the odd sum proves nothing for P1.")
+	}
+	m.Say("%v both play their best.", say.Bold("Perfect:"))
+	return m
 }
 
 func turnCells(row engine.Row, c lesson.Comparison) [][]string {
@@ -101,41 +125,33 @@ func slipText(s *lesson.Slip) string {
 }
 
 func sayGreedyLesson(m *say.Message, c lesson.Comparison) {
-	switch {
+	switch greedy := say.Bold("Greedy"); {
 	case !c.Reviewed:
 		m.Say("I left out where greedy goes wrong: that search is limited to %s.",
 			say.Count(engine.MaxQuadratic, "coin"))
 	case c.FirstSlip == nil:
-		m.Say("Greedy gets away with it here: in its game, the larger end is a best move at every turn.")
+		m.Say("%v gets away with it here: in its game, the larger end is always a best move.", greedy)
 	default:
-		m.Say("Greedy first goes wrong at %s.", slipText(c.FirstSlip))
-		if c.WorstSlip.Number() != c.FirstSlip.Number() {
-			m.Add(" Its worst is %s.", slipText(c.WorstSlip))
-		}
+		m.Say("%v first goes wrong at %s.", greedy, slipText(c.FirstSlip))
 	}
 }
 
 func sayParityLesson(m *say.Message, row engine.Row, best engine.Totals) {
 	odd, even := row.ParitySums()
-	m.Say("The odd positions add up to %d and the even ones to %d", odd, even)
+	seat, sure := engine.First, max(odd, even)
 	if row.Len()%2 == 1 {
-		m.Add(". On an odd row the guarantee is P2's, who can always collect at least %d", even)
-		switch {
-		case even > odd:
-			m.Add(": that alone proves that P2 wins.")
-		case even == odd:
-			m.Add(", and so cannot lose.")
-		default:
-			m.Add(". The larger odd sum proves nothing for P1.")
-		}
-		return
+		seat, sure = engine.Second, even
 	}
-	sure := max(odd, even)
-	m.Add(", so parity guarantees P1 %d against any opponent", sure)
-	if sure == best.First {
-		m.Add(". Here that is also the best that P1 can be sure of.")
+	m.Say("%v guarantees %s %d", say.Bold("Parity"), seat, sure)
+	if short := best.Of(seat) - sure; short > 0 {
+		m.Add(", which is %d short of their best.", short)
 	} else {
-		m.Add(". That leaves %d behind: perfect play makes sure of %d.", best.First-sure, best.First)
+		m.Add(", which here is also their best.")
+	}
+	if seat == engine.Second && even > odd {
+		m.Add(" That alone proves that P2 wins.")
+	} else if seat == engine.Second && even == odd {
+		m.Add(" So P2 cannot lose.")
 	}
 }
 
@@ -155,23 +171,34 @@ var marginRecurrence = say.Block([]string{
 	"margin(i,i) = c[i]",
 })
 
+// The topics of help on the two recurrences.
+const (
+	IdeaTopic   grammar.Verb = "dp"
+	MarginTopic grammar.Verb = "dp margin"
+)
+
 // Idea tells what dynamic programming does for this game, in one screen.
 func Idea() (m say.Message) {
 	m.Title("Dynamic programming")
-	m.Say("Whatever has been taken, what is left is coins i to j. " +
-		"Call the most that the player to move can be sure of from them best(i,j).")
-	m.Say("You take the better end (max). " +
-		"Your opponent takes one too, and leaves you the worse of two stretches (min):")
+	m.Say("What is left is always coins i to j. Call the most that the mover can be sure of from them best(i,j).")
+	m.Say("You take the better end (max). Your opponent then leaves you the worse of two stretches (min):")
 	m.Say("%v", recurrence)
-	m.Say("Each cell needs only shorter stretches, so fill those in first. " +
-		"best(1,n) is the answer, from about n²/2 cells rather than 2ⁿ games.")
-	m.Say("Many programs keep the margin instead: how far ahead the player to move finishes. " +
+	m.Say("Fill in short stretches first. The answer is best(1,n), from about n²/2 cells rather than 2ⁿ games.")
+	m.Offer(rows.PrivateButton(rows.Table, stepsView.label, embargo.Example, stepsView.args...),
+		rows.PrivateButton(rows.Explain, "Why not greedy?", embargo.Example),
+		grammar.HelpButton("Next: The margin", MarginTopic))
+	return m
+}
+
+// MarginIdea follows [Idea] with the recurrence that most programs use.
+func MarginIdea() (m say.Message) {
+	m.Title("The margin")
+	m.Say("Many programs keep the margin: how far ahead the mover finishes. " +
 		"You gain a coin, and then the opponent's margin counts against you:")
 	m.Say("%v", marginRecurrence)
-	m.Say("The two players share the stretch's sum, so margin = 2 × best − sum, and best = (sum + margin) / 2.")
-	m.Offer(rows.PrivateButton(rows.Table, stepsView.label, embargo.Example, stepsView.args...),
-		rows.PrivateButton(rows.Table, "Table of margins", embargo.Example, quantityOption.Is(lesson.Margins)),
-		rows.PrivateButton(rows.Explain, "Why not greedy?", embargo.Example),
+	m.Say("The two players share the stretch's sum, so:")
+	m.Say("%v", say.Block([]string{"margin = 2 × best − sum", "best = (sum + margin) / 2"}))
+	m.Offer(rows.PrivateButton(rows.Table, "Table of margins", embargo.Example, quantityOption.Is(lesson.Margins)),
 		programSteps[0].button())
 	return m
 }
@@ -186,10 +213,9 @@ func byHand(ctx context.Context, c command.Call, allowed cleared.Row) (say.Reply
 			wording.MaxByHand, say.Thousands(row.Len()), say.Typed("solve"))
 	}
 	var m say.Message
-	m.Title("By hand")
-	wording.SayRow(&m, allowed.Reading())
-	m.Say("Fuse each coin that is at least as large as both of its neighbours, and then take the larger end.")
 	wording.SayByHand(&m, allowed, nil)
+	m.Say("Fuse each coin that is at least as large as both of its neighbours, and then take the larger end.")
+	m.Notes(allowed.Reading().Notes)
 	m.Offer(grammar.HelpButton("Why it works", rows.HandTopic))
 	return rowAnswer{m, row, rows.ByHand, nil, nil}.reply(ctx, c)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
@@ -55,17 +56,20 @@ func Solution(r cleared.Row, s engine.Solution) (m say.Message, whole bool) {
 	m.Aside("Rules: %s.", relative.Ends.Describe())
 	m.Say("Best first move: %s", wording.Opening(r, s))
 	line, wholeLine := wording.Line(r.Row(), s.Line, 400)
+	var shown say.Message
 	if wholeLine {
-		m.Say("Best play (%s): %s.", s.Line, line)
+		shown.Say("Best play (%s): %s.", s.Line, line)
 	} else {
-		m.Say("Best play: %s.", line)
+		shown.Say("Best play: %s.", line)
 	}
-	m.Picture = &chat.Picture{
-		Name: "solution.png",
-		Alt: fmt.Sprintf("The coins, marked by who takes each and on which move. %s. %s.",
-			line, wording.Headline(s.Totals)),
+	if r.Row().Len() > picture.MaxWhole { // its picture has only the two ends
+		m.Append(shown)
+		shown = say.Message{}
+	}
+	m.Illustrate(chat.Picture{
+		Name: "solution.png", Alt: "The coins, marked by who takes each and on which move.",
 		Draw: func(context.Context) ([]byte, error) { return picture.Solution(r, s.Line) },
-	}
+	}, shown)
 	return m, wholeRow && wholeLine
 }
 
@@ -123,22 +127,24 @@ func (a rowAnswer) reply(ctx context.Context, c command.Call) (say.Reply, error)
 }
 
 func (a rowAnswer) withButtons(ref string, private bool, rules relative.Rules) say.Message {
-	var next []chat.Button
+	next := slices.Concat(a.Buttons...)
+	a.Buttons = nil
 	for _, v := range a.next {
 		if a.row.Len() <= v.maxCoins {
 			next = append(next, rows.PrivateButton(v.verb, v.label, ref, v.args...))
 		}
 	}
-	if rules == relative.Ends && game.MinCoins <= a.row.Len() && a.row.Len() <= game.MaxCoins {
+	canBePlayed := rules == relative.Ends && game.MinCoins <= a.row.Len() && a.row.Len() <= game.MaxCoins
+	if canBePlayed && a.verb == rows.Solve {
 		play := rows.Play.Button("Play this row", rows.Coins.Just(ref))
 		if private {
 			play = rows.PrivateButton(rows.Play, play.Label, ref)
 		}
 		next = append(next, play)
 	}
-	a.Offer(next...)
 	if private {
-		a.Offer(a.verb.Button("Share with the channel", append([]grammar.Arg{rows.Coins.Just(ref)}, a.args...)...))
+		next = append(next, a.verb.Button("Share with the channel", append([]grammar.Arg{rows.Coins.Just(ref)}, a.args...)...))
 	}
+	a.Offer(next...)
 	return a.Message
 }

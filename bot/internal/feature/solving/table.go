@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
@@ -51,7 +52,7 @@ func inQuantity(c command.Call, args ...grammar.Arg) []grammar.Arg {
 func tableViews(c command.Call) []view {
 	steps := stepsView
 	steps.args = inQuantity(c, steps.args...)
-	return []view{steps, explainView}
+	return []view{steps}
 }
 
 // A medium is a way to show the table.
@@ -72,6 +73,8 @@ func showWholeTable(ctx context.Context, c command.Call, reading cleared.Row) (s
 			fits = append(fits, []medium{asText, asPicture, asCSV}[i])
 		}
 	}
+	topic := map[lesson.Quantity]grammar.Verb{lesson.Totals: IdeaTopic, lesson.Margins: MarginTopic}[quantity(c)]
+	m.Offer(grammar.HelpButton("The recurrence", topic))
 	a := rowAnswer{m, reading.Row(), rows.Table, inQuantity(c), tableViews(c)}
 	if fits == nil {
 		a.Add(" Any one cell can still be worked out with %v.", say.Code("cell:I,J"))
@@ -89,11 +92,15 @@ func showWholeTable(ctx context.Context, c command.Call, reading cleared.Row) (s
 	switch shown {
 	case asText:
 		a.Say("%v", say.Block(grid))
+		a.Say("%s", legends[quantity(c)])
 	case asPicture:
-		a.Picture = m.Picture
+		var cells say.Message
+		sayCells(&cells, wording.TableCells(reading, quantity(c)))
+		cells.Say("%s", legends[quantity(c)])
+		a.Illustrate(*m.Picture, cells)
 	case asCSV:
 		a.Files = m.Files
-		a.Say("The whole table is in %s.", m.Files[0].Name)
+		a.Say("The whole table is in %s. %s", m.Files[0].Name, legends[quantity(c)])
 	}
 	for _, other := range slices.DeleteFunc(fits, func(other medium) bool { return other == shown }) {
 		label := map[medium]string{asText: "As text", asPicture: "Picture", asCSV: "CSV"}[other]
@@ -102,9 +109,34 @@ func showWholeTable(ctx context.Context, c command.Call, reading cleared.Row) (s
 	return a.reply(ctx, c)
 }
 
+var legends = map[lesson.Quantity]string{
+	lesson.Totals:  wording.Legend,
+	lesson.Margins: "Row i, column j is margin(i,j): how far ahead the mover can be sure to finish on coins i to j.",
+}
+
+// sayCells gives a table as a grid if that fits a phone, or else row by row if that fits a message.
+func sayCells(m *say.Message, cells [][]string) {
+	const room = 900
+	if lines, fits := say.Grid(cells, 1); fits {
+		m.Say("%v", say.Block(lines))
+		return
+	}
+	var listed say.Message
+	for i, row := range cells[1:] {
+		listed.Say("Row %d, from column %d: %s", i+1, i+1, strings.TrimSpace(strings.Join(row[i+1:], " ")))
+	}
+	if listed.Size() > room {
+		m.Say("The table is too large for text. For a file, add %v.", showOption.Is(asCSV).Span())
+	} else {
+		m.Say("%s", listed.Text())
+	}
+}
+
 // Table shows the table in every medium that it fits, given the width for text.
 func Table(r cleared.Row, of lesson.Quantity, width int) say.Message {
 	m, grid := describeTable(r, of, width)
+	m.Say("%s", legends[of])
+	m.Say("%v", map[lesson.Quantity]chat.Span{lesson.Totals: recurrence, lesson.Margins: marginRecurrence}[of])
 	if grid != nil {
 		m.Say("%v", say.Block(grid))
 	}
@@ -121,15 +153,10 @@ func describeTable(r cleared.Row, of lesson.Quantity, width int) (m say.Message,
 	if of == lesson.Margins {
 		m.Say("%v, player 1's lead with best play", say.Bold("%s", answer))
 		wording.SayRow(&m, r.Reading())
-		m.Say("A cell margin(i,j) is how far ahead the player to move can be sure to finish on coins i to j:")
-		m.Say("%v", marginRecurrence)
 		m.Aside("Player 1's total is (sum + margin) / 2 = %d.", solution.Totals.First)
 	} else {
 		m.Say("%v, player 1's best total", say.Bold("%s", answer))
 		wording.SayRow(&m, r.Reading())
-		m.Say("A cell best(i,j) is the most that the player to move can be sure of from coins i to j. " +
-			"The opponent then leaves the worse of two cells:")
-		m.Say("%v", recurrence)
 	}
 	if n > maxCSVTable {
 		m.Say("I left the table itself out: it is limited to %s.", say.Count(maxCSVTable, "coin"))
@@ -137,7 +164,6 @@ func describeTable(r cleared.Row, of lesson.Quantity, width int) (m say.Message,
 	}
 
 	cells := wording.TableCells(r, of)
-	m.Say("In the table, i runs down and j across.")
 	if 2*n < width { // or it cannot fit
 		if lines, _ := say.Grid(cells, 1); len(lines[0]) <= width {
 			grid = lines
@@ -205,9 +231,6 @@ func showStep(ctx context.Context, c command.Call, reading cleared.Row) (r say.R
 	if !private {
 		r.Audience = chat.Public
 	}
-	if lines, fits := say.Grid(wording.FilledUpTo(reading, quantity(c), cell), 1); fits {
-		r.Say("%v", say.Block(lines))
-	}
 	r.Aside("Step %d of %d, on the diagonal for %s.", step, len(order), say.Count(cell.Coins(), "coin"))
 
 	var buttons []chat.Button
@@ -234,23 +257,25 @@ func showStep(ctx context.Context, c command.Call, reading cleared.Row) (r say.R
 
 func describeCell(r cleared.Row, of lesson.Quantity, cell lesson.Cell) (m say.Message) {
 	m.Title("%s = %d", of.Cell(cell), of.Of(engine.BestTotals(r.Row().Slice(cell.I-1, cell.J))))
-	wording.SayRow(&m, r.Reading())
 	if of == lesson.Margins {
-		m.Say("It is how far ahead the player to move can be sure to finish on coins %d to %d.", cell.I, cell.J)
+		m.Say("It is how far ahead the mover can be sure to finish on coins %d to %d.", cell.I, cell.J)
 		wording.SayMarginCell(&m, r, cell)
 	} else {
-		m.Say("It is the most that the player to move can be sure of from coins %d to %d.", cell.I, cell.J)
+		m.Say("It is the most that the mover can be sure of from coins %d to %d.", cell.I, cell.J)
 		wording.SayCell(&m, r, cell.I, cell.J)
 	}
-	if r.Row().Len() <= picture.MaxWorking {
-		m.Picture = &chat.Picture{
-			Name: "cell.png",
-			Alt: fmt.Sprintf(
-				"The table, filled as far as %v, with arrows from that cell to any that it reads.",
-				of.Cell(cell),
-			),
-			Draw: func(context.Context) ([]byte, error) { return picture.Working(r, of, cell) },
-		}
+	if r.Row().Len() > picture.MaxWorking {
+		wording.SayRow(&m, r.Reading())
+		return m
 	}
+	m.Notes(r.Reading().Notes)
+	var shown say.Message
+	shown.Say("Coins: %s", r.Row())
+	sayCells(&shown, wording.FilledUpTo(r, of, cell))
+	m.Illustrate(chat.Picture{
+		Name: "cell.png",
+		Alt:  fmt.Sprintf("The table as far as %v, with arrows from that cell to any that it reads.", of.Cell(cell)),
+		Draw: func(context.Context) ([]byte, error) { return picture.Working(r, of, cell) },
+	}, shown)
 	return m
 }

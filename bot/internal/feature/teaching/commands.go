@@ -31,6 +31,7 @@ const (
 	studentVerb grammar.Verb = "class student"
 	admitVerb   grammar.Verb = "class admit"
 	enterVerb   grammar.Verb = "homework enter"
+	resultsVerb grammar.Verb = "homework results"
 	postVerb    grammar.Verb = "homework post"
 )
 
@@ -101,12 +102,14 @@ func (f *Feature) classCommands() []command.Command {
 	return []command.Command{
 		{Handler: f.teachers().To(createClass), Spec: grammar.Spec{
 			Name: createVerb, Summary: "Make this channel a class", Form: grammar.Form{Title: "New class"},
+			Section:  "Set up",
 			Options:  grammar.Options(classNameOption, timezoneOption),
 			Details:  "Run it again with the same name to change the time zone.",
 			Examples: []string{"class create name:CS101 timezone:Europe/Berlin"},
 		}},
 		{Handler: course.Managers.To(uploadRoster), Spec: grammar.Spec{
 			Name:    rosterVerb,
+			Section: "Set up",
 			Summary: "Upload the class list",
 			Options: append(
 				grammar.Options(grammar.File("A gradebook export, or names and ids, as CSV or .xlsx").Required(),
@@ -118,15 +121,18 @@ func (f *Feature) classCommands() []command.Command {
 		}},
 		{Handler: course.StaffEvenIfArchived.To(classStatus), Spec: grammar.Spec{
 			Name: statusVerb, Summary: "See who hasn't joined, with their codes",
+			Section: "Students",
 			Options: grammar.Options(course.ClassOption),
 		}},
 		{Handler: course.Managers.To(relink), Spec: grammar.Spec{
 			Name: "class relink", Summary: "Change a student's account",
+			Section:  "Students",
 			Options:  grammar.Options(studentOption.Required(), newAccountOption, course.ClassOption, moveOption),
 			Examples: []string{"class relink student:00123 member:@ben"},
 		}},
 		{Handler: f.staffOrListedAdmin().To(addAssistant), Spec: grammar.Spec{
 			Name: "class add-assistant", Summary: "Add to the staff",
+			Section: "Set up",
 			Options: grammar.Options(memberOption, rightsOption, course.ClassOption),
 			Details: "With rights:marking they cannot delete or archive anything, remove or relink a student, " +
 				"or change the list or the staff. Use it again to change their rights.",
@@ -134,11 +140,13 @@ func (f *Feature) classCommands() []command.Command {
 		}},
 		{Handler: course.ManagersEvenIfArchived.To(removeAssistant), Spec: grammar.Spec{
 			Name: "class remove-assistant", Summary: "Remove from the staff",
+			Section:  "Set up",
 			Options:  grammar.Options(memberOption, course.ClassOption),
 			Examples: []string{"class remove-assistant @ben"},
 		}},
 		{Handler: course.StaffEvenIfArchived.To(exportMarks), Spec: grammar.Spec{
 			Name: marksVerb, Summary: "Export the marks",
+			Section: "Marks",
 			Options: grammar.Options(formatOption, missingOption, course.Assignment, course.ClassOption),
 			Details: "A file for a gradebook leaves out whoever has no mark, so assignments may come as several. " +
 				"missing:blank gives one file, whose empty marks erase any that were entered there by hand.",
@@ -146,17 +154,20 @@ func (f *Feature) classCommands() []command.Command {
 		}},
 		{Handler: course.StaffEvenIfArchived.To(showStudent), Spec: grammar.Spec{
 			Name: studentVerb, Summary: "See a student's marks or answers",
+			Section:  "Students",
 			Options:  grammar.Options(studentOption.Required(), course.Assignment, course.ClassOption),
 			Examples: []string{"class student student:@ben name:hw1"},
 		}},
 		{Handler: course.Staff.To(voidQuestion), Spec: grammar.Spec{
 			Name: voidVerb, Summary: "Stop a question counting",
+			Section:  "Marks",
 			Options:  grammar.Options(course.Question.Required(), course.Assignment, undoOption, course.ClassOption),
 			Details:  "Questions are numbered as in the set or the quiz, not as they were shuffled for a student.",
 			Examples: []string{"class void question:2 name:hw1"},
 		}},
 		{Handler: course.Staff.To(f.regrade), Spec: grammar.Spec{
 			Name: course.Regrade, Summary: "Correct a key or points",
+			Section: "Marks",
 			Options: grammar.Options(course.Question, correctOption, course.Assignment, course.ClassOption,
 				pointsOption, explanationOption, course.Set, command.Confirmed),
 			Details: "It says how many gain and lose, and asks first. correct:all gives the points to everyone " +
@@ -166,12 +177,14 @@ func (f *Feature) classCommands() []command.Command {
 		}},
 		{Handler: course.Staff.To(f.accommodate), Spec: grammar.Spec{
 			Name: "class accommodate", Summary: "Give a student longer for all homework",
+			Section:  "Students",
 			Options:  grammar.Options(studentOption.Required(), extraOption, course.ClassOption),
 			Details:  "It applies to homework that is open or still to come, until extra:off. The limit is 90 days.",
 			Examples: []string{"class accommodate student:@cara extra:2d"},
 		}},
 		{Handler: course.Staff.To(overrideMark), Spec: grammar.Spec{
 			Name: "class override", Summary: "Set a mark by hand",
+			Section: "Marks",
 			Options: grammar.Options(studentOption.Required(), markOption, course.Assignment, course.ClassOption,
 				reasonOption),
 			Examples: []string{
@@ -181,32 +194,39 @@ func (f *Feature) classCommands() []command.Command {
 		}},
 		{Handler: course.Staff.To(admitWork), Spec: grammar.Spec{
 			Name: admitVerb, Summary: "Count work that joined late",
+			Section: "Students",
 			Options: grammar.Options(studentOption, course.ClassOption, command.Confirmed),
 			Details: "Work waits if its account joined after the marks were out. With no student, it lists what waits.",
 		}},
 		{Handler: course.Staff.To(moveClass), Spec: grammar.Spec{
 			Name: "class move", Summary: "Make this the class's channel", Options: grammar.Options(course.ClassOption),
+			Section: "Set up",
 		}},
 		{Handler: course.StaffEvenIfArchived.To(classLog), Spec: grammar.Spec{
 			Name: "class log", Summary: "See what staff changed", Options: grammar.Options(course.ClassOption),
+			Section: "Marks",
 		}},
 		{Handler: course.ManagersEvenIfArchived.To(removeStudent), Spec: grammar.Spec{
 			Name: "class remove", Summary: "Erase a student from the class",
+			Section:  "Students",
 			Options:  grammar.Options(studentOption.Required(), course.ClassOption, command.Confirmed),
 			Examples: []string{"class remove @ben"},
 		}},
 		{Handler: course.ManagersEvenIfArchived.To(archiveClass), Spec: grammar.Spec{
 			Name: archiveVerb, Summary: "End the term, keeping the marks",
+			Section: "End of term",
 			Options: grammar.Options(course.ClassOption, restoreOption, command.Confirmed),
 			Details: "It frees the channel and the name, once all homework has ended. " +
 				"Marks can then be read, exported or erased, but not changed.",
 		}},
 		{Handler: course.ManagersEvenIfArchived.To(deleteClass), Spec: grammar.Spec{
 			Name: "class delete", Summary: "Erase the class and its marks",
+			Section: "End of term",
 			Options: grammar.Options(course.ClassOption, command.Confirmed),
 		}},
 		{Handler: command.Anyone(join), Light: true, Spec: grammar.Spec{
 			Name: course.Join, Summary: "Join your class with your code", Form: grammar.Form{Title: "Join your class"},
+			Section: "Learn",
 			Options: grammar.Options(codeOption), Examples: []string{"join ABCD-EFGH-JKLM"},
 		}},
 	}
@@ -216,6 +236,7 @@ func (f *Feature) homeworkCommands() []command.Command {
 	return []command.Command{
 		{Handler: course.Staff.To(f.assignHomework), Spec: grammar.Spec{
 			Name: assignVerb, Summary: "Set homework",
+			Section: "For staff",
 			Form: grammar.Form{
 				Title: "New homework",
 				Fields: grammar.Options(newNameOption, course.Due, course.Set, course.Topic, course.Level,
@@ -250,6 +271,7 @@ func (f *Feature) homeworkCommands() []command.Command {
 		}},
 		{Handler: course.Members.To(openHomework), Light: true, Spec: grammar.Spec{
 			Name:    openVerb,
+			Section: "For students",
 			Summary: "Do your homework, or see its solutions",
 			Options: grammar.Options(
 				course.Assignment.Bare(),
@@ -265,6 +287,7 @@ func (f *Feature) homeworkCommands() []command.Command {
 			Opening: course.Members.To(askForAnswer),
 			Spec: grammar.Spec{
 				Name:    course.AnswerHomework,
+				Section: "For students",
 				Summary: "Answer a homework question",
 				Form:    grammar.Form{Fields: grammar.Options(course.Value)},
 				Options: grammar.Options(
@@ -279,12 +302,14 @@ func (f *Feature) homeworkCommands() []command.Command {
 		},
 		{Handler: course.Members.To(enterOutputs), Light: true, Spec: grammar.Spec{
 			Name: enterVerb, Summary: "Send what your program prints",
+			Section: "For students",
 			Form:    grammar.Form{Title: "Your program's outputs", Fields: grammar.Options(printedOption, printedFile)},
 			Options: grammar.Options(printedOption, printedFile, course.Assignment, course.ClassOption, testsOption),
 			Details: "For a programming assignment. Each try is marked at once, and the next has new tests.",
 		}},
 		{Handler: workers.To(handIn), Light: true, Spec: grammar.Spec{
 			Name: gate.HandIn, Synonyms: []grammar.Verb{"homework handin", "homework submit"},
+			Section: "For students",
 			Summary: "Make your answers final",
 			Options: grammar.Options(course.Assignment.Bare(), course.ClassOption, gate.WorkOption, command.Confirmed),
 			Details: "It asks first, and gives you the solver back. Marks still come at the deadline, " +
@@ -292,10 +317,12 @@ func (f *Feature) homeworkCommands() []command.Command {
 		}},
 		{Handler: course.Members.To(listHomework), Spec: grammar.Spec{
 			Name: listVerb, Summary: "List the class's assignments",
+			Section: "For students",
 			Options: grammar.Options(course.ClassOption),
 		}},
 		{Handler: course.Staff.To(f.extendHomework), Spec: grammar.Spec{
 			Name: course.Extend, Summary: "Change the deadline, for a student or for everyone",
+			Section: "For staff",
 			Options: grammar.Options(course.Due, studentOption, course.Assignment, course.ClassOption, course.Set,
 				course.Pick, makeUpCount, command.Confirmed, dealtOption, course.ForExtraTime),
 			Details: "A period such as 2d counts from the class's deadline, or from now if that has passed. " +
@@ -306,24 +333,28 @@ func (f *Feature) homeworkCommands() []command.Command {
 		}},
 		{Handler: course.Staff.To(f.closeHomework), Spec: grammar.Spec{
 			Name: closeVerb, Summary: "End homework early",
+			Section:  "For staff",
 			Options:  grammar.Options(course.Assignment.Bare(), course.ClassOption, command.Confirmed),
 			Details:  "Extensions go on running until you end them too.",
 			Examples: []string{"homework close name:hw1"},
 		}},
 		{Handler: course.StaffEvenIfArchived.To(homeworkResults), Spec: grammar.Spec{
-			Name: "homework results", Summary: "See what the class got wrong",
-			Options:  grammar.Options(course.Assignment.Bare(), course.ClassOption),
+			Name: resultsVerb, Summary: "See what the class got wrong",
+			Section:  "For staff",
+			Options:  grammar.Options(course.Assignment.Bare(), course.ClassOption, rows.Detail),
 			Details:  "For homework, open or closed, or a graded quiz. It comes with a CSV of every answer.",
 			Examples: []string{"homework results hw1"},
 		}},
 		{Handler: course.Staff.To(f.releaseHomework), Spec: grammar.Spec{
 			Name: releaseVerb, Summary: "Give out marks before extensions end",
+			Section:  "For staff",
 			Options:  grammar.Options(course.Assignment.Bare(), course.ClassOption, command.Confirmed),
 			Details:  "Only homework from a set waits for the last extension.",
 			Examples: []string{"homework release name:hw1"},
 		}},
 		{Handler: course.Managers.To(deleteHomework), Spec: grammar.Spec{
 			Name: "homework delete", Summary: "Erase an assignment and its marks",
+			Section:  "For staff",
 			Options:  grammar.Options(course.Assignment.Required(), course.ClassOption, command.Confirmed),
 			Examples: []string{"homework delete hw1"},
 		}},
@@ -332,6 +363,7 @@ func (f *Feature) homeworkCommands() []command.Command {
 		}},
 		{Handler: course.Members.To(ownMarks), Spec: grammar.Spec{
 			Name: ownVerb, Summary: "See your own marks", Options: grammar.Options(course.ClassOption),
+			Section: "Learn",
 		}},
 	}
 }

@@ -85,7 +85,7 @@ func (s attempt) bestTry() string {
 
 // showLab gives the statement and, while the student may try, their next tests.
 func showLab(ctx context.Context, c command.Call, k class.Class, m *say.Message, s attempt) error {
-	m.Title("%s: write a program", s.Name)
+	m.Say("%v", say.Bold("%s: write a program", s.Name))
 	if ruling := wording.Ruling(s.Question(s.paper, 0)); ruling != "" {
 		m.Say("%v", say.Bold("This %s.", ruling))
 	}
@@ -96,15 +96,14 @@ func showLab(ctx context.Context, c command.Call, k class.Class, m *say.Message,
 			return err
 		}
 	}
-	if !mayTry || s.paper.Tries() > 0 {
+	if !mayTry {
 		m.Say("%s", s.bestTry())
 	}
 	switch {
 	case s.MarksVisibleTo(s.student, c.Now):
 		m.Say("Your mark: %s.", wording.Mark(s.Assignment, s.SittingMark(s.student, s.paper.Work)))
 	case mayTry:
-		m.Aside("%d groups of tests count equally, and the best of %d tries counts. Due %v.",
-			diagnosis.Groups, diagnosis.MaxTries, due)
+		m.Aside("Try %d of %d; the best counts. Due %v.", s.paper.Tries()+1, diagnosis.MaxTries, due)
 	case s.isOpen(c):
 		m.Offer(gate.HandIn.Button("Hand in", about(s.Assignment)...))
 	default:
@@ -127,9 +126,9 @@ func giveTests(ctx context.Context, c command.Call, m *say.Message, s attempt) e
 	}
 	archive, err := say.Zip(c.Now, files...)
 	m.Attach("tests.zip", archive)
-	m.Say("Unzip tests.zip. Run this there, with what runs your program in place of %v:", say.Code("./program"))
+	m.Say("Unzip, and run this with your %v:", say.Code("./program"))
 	m.Say("%v", say.Code(fmt.Sprintf(bashLoop, folder)))
-	m.Aside("For Windows, see %s.txt in the zip.", folder)
+	m.Aside("For Windows, see %s.txt.", folder)
 	m.Offer(say.Primary(enterVerb.FormButton("Enter what it prints", about(s.Assignment, testsOption.Is(folder))...)))
 	return err
 }
@@ -300,9 +299,12 @@ func sayLabResults(m *say.Message, papers []markedPaper) {
 		}
 	}
 	m.Say("%v, in each student's best try", say.Bold("Passed by group"))
+	var groups []wording.Showing
 	for g := range diagnosis.Groups {
-		m.Say("%s: %s", wording.Group(g), share(quiz.Tally{Answered: len(counts), Right: passing[g]}))
+		tally := quiz.Tally{Answered: len(counts), Right: passing[g]}
+		groups = append(groups, wording.Showing{About: wording.Group(g), Tally: tally})
 	}
+	wording.SayBars(m, groups)
 	slices.Sort(counts)
 	median := float64(counts[(len(counts)-1)/2]+counts[len(counts)/2]) / 2
 	m.Say("%v %g is the median, and %d the most.", say.Bold("Tries:"), median, slices.Max(counts))

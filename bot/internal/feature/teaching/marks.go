@@ -235,7 +235,7 @@ func sayPaper(ctx context.Context, c command.Call, m *say.Message, a *class.Assi
 	return nil
 }
 
-var rulingNames = map[quiz.Ruling]string{quiz.Voided: "voided", quiz.Granted: "right for everyone"}
+var rulingNames = map[quiz.Ruling]string{quiz.Voided: "voided", quiz.Granted: "given to everyone"}
 
 func markedAnswer(key cleared.Question, given quiz.Choice, answered bool) string {
 	q := key.Question()
@@ -247,7 +247,7 @@ func markedAnswer(key cleared.Question, given quiz.Choice, answered bool) string
 	if !answered {
 		return "no answer; key " + wording.Key(key, false)
 	}
-	text := wording.Choice(q, given) + ", " + wording.Outcome(given)
+	text := wording.Choice(q, given) + " " + wording.Outcome(given)
 	if given.Right {
 		return text
 	}

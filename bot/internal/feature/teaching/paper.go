@@ -167,7 +167,7 @@ func answerHomework(ctx context.Context, c command.Call, k class.Class) (say.Rep
 	}
 	r := say.Reply{InPlace: c.Request.Origin == chat.PrivatePress}
 	given, _ := s.Given(s.paper, index)
-	r.Say("%v your answer to question %d of %s is %s.", say.Bold("Saved:"), number, s.Name, wording.Choice(q, given))
+	r.Say("%v %s, for question %d.", say.Bold("Saved:"), wording.Choice(q, given), number)
 	if replaces && before.Entry() != given.Entry() {
 		r.Add(" It was %s.", wording.Choice(q, before))
 	}
@@ -175,7 +175,6 @@ func answerHomework(ctx context.Context, c command.Call, k class.Class) (say.Rep
 	if wording.Excess(s.Question(s.paper, s.paper.Index(next))) > -800 {
 		r.Message = say.Private("%v question %d.", say.Bold("Saved:"), number).Message
 	}
-	r.Gap()
 	err = showQuestion(ctx, c, k, &r.Message, s, next)
 	return r, err
 }
@@ -224,10 +223,13 @@ func showQuestion(ctx context.Context, c command.Call, k class.Class, m *say.Mes
 	}
 	open := s.isOpen(c)
 	review := rows.Review{Question: embargo.OnPaper(s.Assignment, s.paper, index), Given: given, Answered: answered}
-	if open {
-		wording.SayQuestion(m, q)
-	} else {
+	if solved && !open {
 		review.SayQuestion(c, m)
+	} else {
+		wording.SayQuestion(m, q)
+	}
+	if !solved && !open && wording.GoesByLetter(q) {
+		wording.SayChoiceList(m, q)
 	}
 	// Beside a very long question, only what matters most is said.
 	roomy := wording.Excess(q) < -300
@@ -291,6 +293,9 @@ func showQuestion(ctx context.Context, c command.Call, k class.Class, m *say.Mes
 	}
 	if open && len(s.Unanswered(s.paper)) == 0 {
 		moves = append(moves, gate.HandIn.Button("Hand in", about(s.Assignment)...))
+	}
+	if len(m.Buttons) == 1 && len(m.Buttons[0]) == 1 { // a lone button shares its row
+		moves, m.Buttons = append(m.Buttons[0], moves...), nil
 	}
 	m.Offer(append(moves, others...)...)
 	if err := remindToJoin(ctx, c, m, k, s.student); err != nil || !open {

@@ -14,6 +14,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
 	"github.com/coinbot/coinbot/bot/internal/embargo"
 	"github.com/coinbot/coinbot/bot/internal/feature/course"
+	"github.com/coinbot/coinbot/bot/internal/feature/rows"
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/class"
 	"github.com/coinbot/coinbot/bot/internal/rules/diagnosis"
@@ -61,9 +62,16 @@ func homeworkResults(ctx context.Context, c command.Call, k class.Class) (r say.
 	}
 
 	r.Title("Results of %s", a.Name)
+	if rows.Detail.Get(c.Args) {
+		showings := showingsOf(a, papers)
+		sayKinds(&r.Message, a, showings)
+		r.Say("%v, of those who answered", say.Bold("Correct by question"))
+		wording.SayEveryShowing(&r.Message, showings)
+		return r, nil
+	}
 	sayTurnout(&r.Message, students, papers)
 	if c.Now.Before(a.Ends()) {
-		r.Say("Answers can change until %s.", say.Stamp(a.Ends(), k.Location()))
+		r.Aside("Answers can change until %s.", say.Stamp(a.Ends(), k.Location()))
 	}
 	if !slices.ContainsFunc(papers, func(s markedPaper) bool { return len(s.answers) > 0 }) {
 		r.Say("There are no answers.")
@@ -73,8 +81,9 @@ func homeworkResults(ctx context.Context, c command.Call, k class.Class) (r say.
 	if a.Lab {
 		sayLabResults(&r.Message, papers)
 	} else {
+		wording.SayWorst(&r.Message, showingsOf(a, papers))
 		sayMisconceptions(&r.Message, a, papers)
-		sayShares(&r.Message, a, papers)
+		r.Offer(resultsVerb.Button("Every question", about(a, rows.Detail.Is(true))...))
 	}
 	if !k.Archived() {
 		if err := offerRegrades(ctx, c, &r.Message, a, papers); err != nil {
@@ -199,55 +208,42 @@ func commonestFirst(counts map[string]int) []string {
 	})
 }
 
-// sayShares says how many answers were right, by question and, unless that
-// would only repeat it, by kind.
-func sayShares(m *say.Message, a *class.Assignment, papers []markedPaper) {
-	var lines []string
-	var kinds []quiz.Kind
+// showingsOf says how each question went.
+func showingsOf(a *class.Assignment, papers []markedPaper) (all []wording.Showing) {
 	tallies, wrongs := tallyQuestions(a, papers)
-	byKind := map[quiz.Kind]quiz.Tally{}
-	for index := range a.Len() {
-		kind := a.Shared[index].Kind
-		label := fmt.Sprintf("Q%d (%s): ", index+1, kind)
-		if kind == quiz.OwnChoice || kind == quiz.OwnNumber {
-			label = fmt.Sprintf("Q%d (%s): ", index+1, say.Clip(wording.Summary(a.Shared[index]), 30))
-		}
-		if a.Voided.Has(index) {
-			lines = append(lines, label+"voided")
-			continue
-		}
-		tally, wrong := tallies[index], wrongs[index]
-		line := label + share(tally)
-		if a.Granted.Has(index) {
-			line = label + rulingNames[quiz.Granted]
-		}
-		if partly := partlyRight(papers, index); partly > 0 {
-			line += fmt.Sprintf("; %s partly right", say.Thousands(partly))
-		}
-		sameForAll := a.Live || !a.Dealt.Has(index)
-		if a.HasShared() && len(wrong) > 0 && sameForAll && !kind.IsWorking() {
+	for index, q := range a.Shared {
+		s := wording.Showing{Label: fmt.Sprint("Q", index+1), About: wording.About(q), Tally: tallies[index]}
+		sameForAll, wrong := a.Live || !a.Dealt.Has(index), wrongs[index]
+		switch partly := partlyRight(papers, index); {
+		case a.Ruling(index) != 0:
+			s.About, s.Tally = rulingNames[a.Ruling(index)], quiz.Tally{}
+		case partly > 0:
+			s.Note = say.Thousands(partly) + " partly correct"
+		case a.HasShared() && len(wrong) > 0 && sameForAll && !q.Kind.IsWorking():
 			text := commonestFirst(wrong)[0]
-			line += fmt.Sprintf("; %s said %s", say.Thousands(wrong[text]), say.Clip(text, 30))
+			s.Note = fmt.Sprintf("%s said %s", say.Thousands(wrong[text]), say.Clip(text, 30))
 		}
-		lines = append(lines, line)
+		all = append(all, s)
+	}
+	return all
+}
 
-		sum, seen := byKind[kind]
-		if !seen {
-			kinds = append(kinds, kind)
+// sayKinds says how each kind of question went, unless that would only repeat the questions.
+func sayKinds(m *say.Message, a *class.Assignment, showings []wording.Showing) {
+	var kinds []wording.Showing
+	for index, s := range showings {
+		kind := string(a.Shared[index].Kind)
+		i := slices.IndexFunc(kinds, func(k wording.Showing) bool { return k.About == kind })
+		if i < 0 {
+			i, kinds = len(kinds), append(kinds, wording.Showing{About: kind})
 		}
-		byKind[kind] = quiz.Tally{Answered: sum.Answered + tally.Answered, Right: sum.Right + tally.Right}
+		kinds[i].Answered += s.Answered
+		kinds[i].Right += s.Right
 	}
-	m.Say("%v, of those who answered", say.Bold("Right by question"))
-	m.MediumList("questions.txt", lines)
-	if len(kinds) == a.Len()-a.Voided.Len() {
-		return
+	if len(kinds) < len(showings) {
+		m.Say("%v", say.Bold("Correct by kind"))
+		wording.SayBars(m, kinds)
 	}
-	lines = nil
-	for _, kind := range kinds {
-		lines = append(lines, fmt.Sprintf("%s: %s", kind, share(byKind[kind])))
-	}
-	m.Say("%v", say.Bold("Right by kind"))
-	m.ShortList("kinds.txt", lines)
 }
 
 func partlyRight(papers []markedPaper, index int) int {
@@ -272,14 +268,6 @@ func tallyQuestions(a *class.Assignment, papers []markedPaper) (tallies []quiz.T
 		}
 	}
 	return tallies, wrong
-}
-
-func share(t quiz.Tally) string {
-	if t.Answered == 0 {
-		return "no answers"
-	}
-	return fmt.Sprintf("%d%%, %s of %s",
-		say.Percent(t.Right, t.Answered), say.Thousands(t.Right), say.Thousands(t.Answered))
 }
 
 // offerRegrades offers to change the key of each of a teacher's own questions on which most answers are one wrong one.

@@ -17,6 +17,7 @@ type Practice struct {
 	Number   int       `json:"number"` // of the current question, from 1
 	Question Question  `json:"question"`
 	Asked    time.Time `json:"asked"`
+	Unseen   bool      `json:"unseen,omitempty"` // the question waits behind the last one's solution
 	Streak   int       `json:"streak"`
 	Best     int       `json:"best"`
 	// Misses are the latest wrong answers that no right one has made up for.

@@ -21,38 +21,26 @@ func Solution(allowed cleared.Row, line engine.Line) ([]byte, error) {
 	if len(line) != row.Len() {
 		return nil, errWrongLine
 	}
-	verdict := engine.Start(row).After(line).Totals().Verdict()
-	return drawGame(row, line, [2]string{}, verdict.String())
-}
-
-// Board draws the game on row after the moves played, with the players' names.
-func Board(row engine.Row, played engine.Line, names [2]string) ([]byte, error) {
-	if len(played) > row.Len() {
-		return nil, errWrongLine
-	}
-	return drawGame(row, played, names, "")
+	return Board(row, line, [2]string{})
 }
 
 const tileHeight, tileGap = 28, 8
 
-// drawGame puts player 1 above the row and player 2 below it. A coin that is taken has its move's number on
-// its taker's side.
-func drawGame(row engine.Row, played engine.Line, names [2]string, verdict string) ([]byte, error) {
+// Board draws the game on row after the moves played. Player 1 is above the row and player 2 below it, and a
+// coin that is taken has its move's number on its taker's side.
+func Board(row engine.Row, played engine.Line, names [2]string) ([]byte, error) {
 	if row.Len() == 0 {
 		return nil, errNoCoins
+	} else if len(played) > row.Len() {
+		return nil, errWrongLine
 	}
+	const largestCoin = 38
 	now := engine.Start(row).After(played)
 	upper := box{leftEdge, tileGap, contentWidth, tileHeight}
-	if verdict != "" {
-		upper.y = titleHeight
-	}
 	t := newTypesetter()
-	coins := layOutCoins(t, now, played, upper.bottom()+numberHeight)
-	lower := box{leftEdge, coins.first.bottom() + numberHeight, contentWidth, tileHeight}
+	coins := layOutCoins(t, now, played, upper.bottom()+tileGap/2+numberHeight, largestCoin)
+	lower := box{leftEdge, coins.first.bottom() + numberHeight + tileGap/2, contentWidth, tileHeight}
 	c := newCanvas(t, lower.bottom()+tileGap)
-	if verdict != "" {
-		c.title(verdict, "move by move")
-	}
 	c.score(upper, engine.First, names[engine.First], now)
 	c.score(lower, engine.Second, names[engine.Second], now)
 	for i := range coins.slots {

@@ -15,7 +15,7 @@ const MaxFusions = 24
 
 // Fusions draws the position after some moves on a row, as it is fused one step at a time. At most [MaxFusions] coins may be left.
 func Fusions(allowed cleared.Row, played engine.Line) ([]byte, error) {
-	const perLine, lineHeight, captionHeight = 8, 42.0, 24.0
+	const perLine, lineHeight, captionHeight = 8, 41.0, 20.0
 	row := engine.Start(allowed.Row()).After(played).Remaining()
 	if row.Len() == 0 || row.Len() > MaxFusions {
 		return nil, errWrongLine
@@ -42,13 +42,12 @@ func Fusions(allowed cleared.Row, played engine.Line) ([]byte, error) {
 	stages = append(stages, stage{caption, left, isLargerEnd, gold})
 
 	heightOf := func(s stage) float64 { return captionHeight + lineHeight*float64((len(s.coins)+perLine-1)/perLine) }
-	height := titleHeight + padding/2
+	height := padding - 2
 	for _, s := range stages {
 		height += heightOf(s)
 	}
 	c := newCanvas(newTypesetter(), height)
-	c.title("By hand", count(len(steps), "fusion"))
-	top := titleHeight
+	top := padding / 2
 	for _, s := range stages {
 		c.text(
 			s.caption,

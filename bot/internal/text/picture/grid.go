@@ -4,7 +4,7 @@ import "github.com/coinbot/coinbot/engine"
 
 const (
 	slotGap      = 2.0
-	numberHeight = 19.0 // of the band for the numbers of moves
+	numberHeight = 14.0 // of the band for the numbers of moves
 	// smallestValue is the least size of type that a coin has, unless even the two ends would not fit.
 	smallestValue = 11.0
 )
@@ -41,8 +41,8 @@ func (g grid) face(i int) box {
 
 // layOutCoins arranges as many coins as stay legible, from height top down. It leaves out first those that have
 // been taken, and then the middle. Values are never rounded, since a move may turn on the last digit.
-func layOutCoins(t *typesetter, now engine.Position, played engine.Line, top float64) grid {
-	const rim, largestCoin, mostSlots = 3.0, 38.0, 16
+func layOutCoins(t *typesetter, now engine.Position, played engine.Line, top, largestCoin float64) grid {
+	const rim, mostSlots = 3.0, 16
 	value := style{size: smallestValue, weight: bold, colour: night, align: centred}
 	fits := func(slots []slot) bool {
 		return float64(len(slots))*(t.width(value, values(slots)...)+2*rim+slotGap) <= contentWidth+slotGap

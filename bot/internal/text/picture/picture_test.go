@@ -159,7 +159,7 @@ func TestWorkingMarksTheCellsThatTheRecurrenceReads(t *testing.T) {
 		must(workingOf(classic, 2, 5)()),
 	), layOutTable(
 		newTypesetter(),
-		lesson.NewTable(classic, lesson.Totals),
+		lesson.NewTable(classic, lesson.Totals), workingTop,
 	)
 	for cell, want := range map[[2]int]color.RGBA{
 		{2, 5}: gold,
@@ -179,7 +179,7 @@ func TestWorkingMarksTheCellsThatTheRecurrenceReads(t *testing.T) {
 func TestSolutionColoursEachCoinByItsTaker(t *testing.T) {
 	img, line, ts := decode(must(solutionOf(classic)())), engine.Solve(classic).Line, newTypesetter()
 	end := engine.Start(classic).After(line)
-	coins := layOutCoins(ts, end, line, titleHeight+tileHeight+numberHeight)
+	coins := layOutCoins(ts, end, line, 1.5*tileGap+tileHeight+numberHeight, 38)
 	for i, want := range []color.RGBA{blue, gold, blue, gold, blue, gold} {
 		if face := coins.face(i); colourAt(img, face.centreX(), face.y+face.h/6) != want {
 			t.Errorf("coin %d is not %v", i+1, want)
@@ -189,7 +189,7 @@ func TestSolutionColoursEachCoinByItsTaker(t *testing.T) {
 
 func TestTableMarksTheBestLineAlone(t *testing.T) {
 	row := rowOf(5, 10, 25, 10)
-	img, m := decode(must(tableOf(row)())), layOutTable(newTypesetter(), lesson.NewTable(row, lesson.Totals))
+	img, m := decode(must(tableOf(row)())), layOutTable(newTypesetter(), lesson.NewTable(row, lesson.Totals), tableTop)
 	path := map[[2]int]color.RGBA{{0, 3}: gold, {1, 3}: blue, {2, 3}: gold, {3, 3}: blue}
 	for i := range row.Len() {
 		for j := i; j < row.Len(); j++ {
@@ -210,7 +210,7 @@ func TestTableRoundsOnlyWhatWouldNotFit(t *testing.T) {
 		{randomRow(MaxTable, -60, 60), 1},
 		{rowOf(slices.Repeat([]int64{1e9}, MaxTable)...), 1e7},
 	} {
-		if got := layOutTable(newTypesetter(), lesson.NewTable(test.row, lesson.Totals)).unit; got != test.unit {
+		if got := layOutTable(newTypesetter(), lesson.NewTable(test.row, lesson.Totals), tableTop).unit; got != test.unit {
 			t.Errorf("[%v] is in units of %d, want %d", test.row, got, test.unit)
 		}
 	}
@@ -253,7 +253,7 @@ func TestAnyRowIsOneLegibleLineWithItsEndsInOrder(t *testing.T) {
 		for n := 2; n <= 40; n++ {
 			row, played := randomRow(n, 1, highest), randomLine(n/3)
 			now := engine.Start(row).After(played)
-			g := layOutCoins(newTypesetter(), now, played, 0)
+			g := layOutCoins(newTypesetter(), now, played, 0, 38)
 			var ends []string
 			for i, s := range g.slots {
 				if face := g.face(i); face.x < leftEdge-0.01 || face.right() > rightEdge+0.01 {

@@ -25,7 +25,8 @@ var (
 
 const (
 	heatLevels = 10
-	keyLine    = 19.0
+	keyLine    = 17.0
+	tableTop   = titleHeight + 28
 )
 
 // Table draws the table of a row of at most [MaxTable] coins as a heat map,
@@ -42,8 +43,8 @@ func Table(allowed cleared.Row, of lesson.Quantity, line engine.Line) ([]byte, e
 		return nil, errWrongLine
 	}
 	t := newTypesetter()
-	m := layOutTable(t, lesson.NewTable(row, of))
-	keyTop := m.cell(row.Len()-1, row.Len()-1).bottom() + 20
+	m := layOutTable(t, lesson.NewTable(row, of), tableTop)
+	keyTop := m.cell(row.Len()-1, row.Len()-1).bottom() + 15
 	height := keyTop + 3*keyLine
 	if m.unit > 1 {
 		height += keyLine
@@ -79,14 +80,14 @@ type heatMap struct {
 	valueStyle      style
 }
 
-func layOutTable(t *typesetter, table lesson.Table) heatMap {
-	const labelWidth = 12
+func layOutTable(t *typesetter, table lesson.Table, top float64) heatMap {
+	const labelWidth, idealHeight = 12, 168
 	n := float64(table.Len())
 	// Whole pixels keep the gaps between cells even.
 	width := min(math.Floor((contentWidth-labelWidth)/n*pixelsPerPoint)/pixelsPerPoint, 164)
 	m := heatMap{
 		Table:   table,
-		first:   box{(cardWidth + labelWidth - n*width) / 2, titleHeight + 30, width, min(width, 36)},
+		first:   box{(cardWidth + labelWidth - n*width) / 2, top, width, min(width, 32, max(21, math.Floor(idealHeight/n)))},
 		lowest:  math.MaxInt64,
 		highest: math.MinInt64,
 	}
@@ -97,7 +98,7 @@ func layOutTable(t *typesetter, table lesson.Table) heatMap {
 	}
 
 	// Long numbers are rounded rather than made smaller than three digits are.
-	ideal, room := style{size: min(m.first.h*0.55, 16), weight: bold, align: centred}, width*0.87-0.5
+	ideal, room := style{size: min(m.first.h*0.62, 16), weight: bold, align: centred}, width*0.87-0.5
 	smallest := min(t.fit(ideal, room, "−888").size, 9)
 	for m.unit = 1; ; m.unit *= 10 {
 		m.valueStyle = t.fit(ideal, room, inUnits(m.lowest, m.unit), inUnits(m.highest, m.unit))

@@ -10,6 +10,9 @@ import (
 // MaxWorking is the longest row whose cells leave room for arrows.
 const MaxWorking = 12
 
+// workingTop leaves room above the table for the coins and their numbers.
+const workingTop = 48
+
 // Working draws the table of a row of at most [MaxWorking] coins as it stands
 // when cell has just been filled, with arrows to the cells that it read.
 func Working(allowed cleared.Row, of lesson.Quantity, cell lesson.Cell) ([]byte, error) {
@@ -18,12 +21,13 @@ func Working(allowed cleared.Row, of lesson.Quantity, cell lesson.Cell) ([]byte,
 		return nil, errWrongTable
 	}
 	t := newTypesetter()
-	m := layOutTable(t, lesson.NewTable(row, of))
+	m := layOutTable(t, lesson.NewTable(row, of), workingTop)
 	at := func(cell lesson.Cell) box { return m.cell(cell.I-1, cell.J-1) }
-	keyTop := at(lesson.Cell{I: row.Len(), J: row.Len()}).bottom() + 18
-
-	c := newCanvas(t, keyTop+18)
-	c.title(of.Cell(cell), "i: first coin · j: last coin")
+	height := at(lesson.Cell{I: row.Len(), J: row.Len()}).bottom() + 8
+	if m.unit > 1 {
+		height += keyLine
+	}
+	c := newCanvas(t, height)
 	c.coinsAbove(m, cell)
 	c.tableAxes(m)
 	filled := true
@@ -43,14 +47,9 @@ func Working(allowed cleared.Row, of lesson.Quantity, cell lesson.Cell) ([]byte,
 		c.arrow(at(cell), at(read))
 	}
 
-	key := "arrows lead to the cells that it reads"
-	if of.Reads(cell) == nil {
-		key = "a base case: it reads no other cell"
-	}
 	if m.unit > 1 {
-		key = "rounded, in units of " + exact(m.unit)
+		c.text("rounded, in units of "+exact(m.unit), cardWidth/2, height-12, style{size: 11, colour: mist, align: centred})
 	}
-	c.text(key, cardWidth/2, keyTop, style{size: 11, colour: mist, align: centred})
 	return c.encode()
 }
 
@@ -63,7 +62,7 @@ func (c *canvas) coinsAbove(m heatMap, cell lesson.Cell) {
 			value.colour, metal = night, silver
 		}
 		width := min(column.w-1, max(24, c.width(value, inUnits(m.At(i, i), m.unit))+10))
-		face := box{column.centreX() - width/2, titleHeight - 10, width, 22}
+		face := box{column.centreX() - width/2, 8, width, 22}
 		c.pill(face, metal)
 		c.text(inUnits(m.At(i, i), m.unit), face.centreX(), face.centreY(), value)
 	}

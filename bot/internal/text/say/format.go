@@ -111,6 +111,14 @@ func Grid(cells [][]string, gap int) (lines []string, fits bool) {
 	return lines, fits
 }
 
+// Bar draws a share in eighths of a character, and pads it to width. Any share above none is visible.
+func Bar(part, whole, width int) string {
+	whole = max(whole, 1)
+	eighths := (8*width*part + whole - 1) / whole
+	bar := strings.Repeat("█", eighths/8) + [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+	return bar + strings.Repeat("·", width-utf8.RuneCountInString(bar))
+}
+
 // Clean removes what a database or a JSON document would refuse or alter.
 func Clean(text string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/coinbot/coinbot/bot/chat"
 )
@@ -154,27 +155,51 @@ func (m *Message) append(s chat.Span) {
 	}
 }
 
-// List says as many lines as fit comfortably. If that is not all of them, it
-// attaches the whole as a file.
-func (m *Message) List(file string, lines []string) { m.list(file, lines, 1200) }
+// ReportLines is how many lines of a phone a report's text may take. With its buttons and a file, that is a screen and a half.
+const ReportLines = 24
 
-// MediumList is like List with less room, for a message that also has a ShortList.
-func (m *Message) MediumList(file string, lines []string) { m.list(file, lines, 900) }
+// Lines returns about how many lines the text takes on a phone.
+func (m *Message) Lines() (n int) {
+	const width = 38
+	var text strings.Builder
+	for _, s := range m.Body {
+		text.WriteString(s.Text)
+	}
+	for line := range strings.Lines(text.String()) {
+		n += max(1, (utf8.RuneCountInString(line)+width-2)/width)
+	}
+	return n
+}
+
+// List says as many lines as a report has room for. If that is not all of them, it attaches the whole as a file.
+func (m *Message) List(file string, lines []string) { m.list(file, lines, ReportLines-3) }
+
+// MediumList is like List, but leaves room for a ShortList.
+func (m *Message) MediumList(file string, lines []string) { m.list(file, lines, ReportLines-9) }
 
 // ShortList is like List with little room, for a message with much else to say.
-func (m *Message) ShortList(file string, lines []string) { m.list(file, lines, 300) }
+func (m *Message) ShortList(file string, lines []string) { m.list(file, lines, m.Lines()+6) }
 
-func (m *Message) list(file string, lines []string, room int) {
+func (m *Message) list(file string, lines []string, most int) {
 	for i, line := range lines {
-		room -= len(line) + 1
-		if room < 0 {
-			m.Say("…and %d more lines, in %s.", len(lines)-i, file)
+		if next := Private("%s", line); m.Lines()+next.Lines() > most {
+			m.Say("…and %s, in %s.", Count(len(lines)-i, "more line"), file)
 			m.Attach(file, []byte(strings.Join(lines, "\n")+"\n"))
 			return
 		}
 		m.Say("%s", line)
 	}
 }
+
+// Illustrate gives the message a picture. shown says what that adds to the text, for where it cannot be seen.
+func (m *Message) Illustrate(p chat.Picture, shown Message) {
+	p.Text = shown.Body
+	p.Alt = Clip(strings.TrimSpace(p.Alt+" "+shown.Text()), 1000)
+	m.Picture = &p
+}
+
+// WithoutPicture returns the message with its picture's text in place of the picture.
+func (m *Message) WithoutPicture() Message { return Message(chat.Message(*m).WithoutPicture()) }
 
 // Notes says what was assumed in reading someone's input.
 func (m *Message) Notes(notes []string) {

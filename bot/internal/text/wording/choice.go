@@ -17,12 +17,28 @@ import (
 // Letter names the choice at an index.
 func Letter(choice int) string { return string(rune('A' + choice)) }
 
-// SayChoices lists a question's choices, with a button for each, made by button.
+// SayChoices gives a button for each choice, made by button. Short choices are on their buttons alone, and
+// others are listed.
 func SayChoices(m *say.Message, q quiz.Question, button func(label, letter string) chat.Button) {
-	SayChoiceList(m, q)
-	var buttons []chat.Button
+	const longestLabel = 14 // of which two fit on a line of a phone
+	var labels []string
 	for i := range q.Choices {
-		buttons = append(buttons, button(Picked(q, quiz.PickOf(i)), Letter(i)))
+		labels = append(labels, Picked(q, quiz.PickOf(i)))
+		if q.Kind == quiz.TableMove {
+			labels[i] = strings.Replace(labels[i], " for ", " ", 1)
+		}
+	}
+	isLong := func(label string) bool { return utf8.RuneCountInString(label) > longestLabel }
+	areListed := GoesByLetter(q) || slices.ContainsFunc(labels, isLong)
+	if areListed {
+		SayChoiceList(m, q)
+	}
+	var buttons []chat.Button
+	for i, label := range labels {
+		if areListed {
+			label = Letter(i)
+		}
+		buttons = append(buttons, button(label, Letter(i)))
 	}
 	m.Offer(buttons...)
 }
@@ -54,7 +70,9 @@ func Choice(q quiz.Question, c quiz.Choice) string {
 	if GoesByLetter(q) {
 		return Letter(int(c.Value))
 	}
-	if c.Text != "" {
+	if q.Kind == quiz.Recurrence { // a formula is not broken across lines
+		return strings.ReplaceAll(c.Text, " ", "\u00a0")
+	} else if c.Text != "" {
 		return c.Text
 	}
 	switch q.Kind {

@@ -101,7 +101,7 @@ func SayFeedback(m *say.Message, key cleared.Question, c quiz.Choice) (whole boo
 		sayFilled(m, key, c)
 		return sayExplanation(m, q)
 	case c.Right:
-		m.Say("%v You answered %s.", say.Bold("Right!"), Choice(q, c))
+		m.Say("%v You answered %s.", say.Bold("Correct!"), Choice(q, c))
 	case q.Kind == quiz.Counter:
 		m.Say("%v One row that works is %s. You answered %s.",
 			say.Bold("Not quite."), Choice(q, q.Choices[0]), Choice(q, c))

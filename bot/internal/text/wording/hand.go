@@ -22,39 +22,36 @@ func SayByHand(m *say.Message, allowed cleared.Row, played engine.Line) {
 	const largestDrawn = 9999 // a larger coin cannot be read in the picture
 	at := engine.Start(allowed.Row()).After(played)
 	steps, left := lesson.Fuse(at.Remaining())
-	sayFusions(m, steps)
 	first, last := left[0], left[len(left)-1]
-	if len(steps) == 0 {
-		m.Say("No coin can be fused")
-	} else {
-		m.Say("Nothing more can be fused")
-	}
-	switch {
+	switch fused := "After " + say.Count(len(steps), "fusion"); {
 	case len(left) == 1:
-		m.Add(", and one coin is left, so %v.", say.Bold("either end will do"))
+		m.Say("%v %s, one coin is left.", say.Bold("Either end will do."), fused)
 	case first == last:
-		m.Add(", and the ends are equal, so %v.", say.Bold("either will do"))
+		m.Say("%v %s, the ends are equal.", say.Bold("Either end will do."), fused)
 	default:
 		end := engine.Left
 		if last > first {
 			end = engine.Right
 		}
-		m.Add(". The %s end is larger, %d against %d, so %v.",
-			end, max(first, last), min(first, last), say.Bold("take %s", Move(at.Peek(end))))
+		m.Say("%v %s, that end is larger: %d against %d.",
+			say.Bold("Take %s.", Move(at.Peek(end))), fused, max(first, last), min(first, last))
 	}
+	var shown say.Message
+	coins, _ := Row(at.Remaining())
+	shown.Say("Coins: %s", coins)
+	sayFusions(&shown, steps, 1400-len(m.Text()))
 	isLarge := func(coin int64) bool { return max(coin, -coin) > largestDrawn }
-	if at.Remaining().Len() <= MaxByHand && !slices.ContainsFunc(at.Remaining().Coins(), isLarge) {
-		m.Picture = &chat.Picture{
-			Name: "by-hand.png",
-			Alt:  fmt.Sprintf("The row through %s, and the end to take.", say.Count(len(steps), "fusion")),
-			Draw: func(context.Context) ([]byte, error) { return picture.Fusions(allowed, played) },
-		}
+	if at.Remaining().Len() > MaxByHand || slices.ContainsFunc(at.Remaining().Coins(), isLarge) {
+		m.Append(shown)
+		return
 	}
+	draw := func(context.Context) ([]byte, error) { return picture.Fusions(allowed, played) }
+	m.Illustrate(chat.Picture{Name: "by-hand.png", Draw: draw}, shown)
 }
 
 // sayFusions gives each fusion with the row that it leaves. If the message lacks
 // the room, it gives only the last of those rows, and then fewer of the fusions.
-func sayFusions(m *say.Message, steps []lesson.Fusion) {
+func sayFusions(m *say.Message, steps []lesson.Fusion, room int) {
 	if len(steps) == 0 {
 		return
 	}
@@ -62,13 +59,13 @@ func sayFusions(m *say.Message, steps []lesson.Fusion) {
 	sums, rows, length := make([]string, len(steps)), make([]string, len(steps)), 0
 	for i, step := range steps {
 		a, middle, b := step.Three()
-		sums[i] = fmt.Sprintf("%d. Fuse %d, %d and %d into %d − %s + %s = %d.",
-			i+1, a, middle, b, a, operand(middle), operand(b), step.Coin())
+		sums[i] = fmt.Sprintf("%d. Fuse: %d − %s + %s = %d",
+			i+1, a, operand(middle), operand(b), step.Coin())
 		rows[i] = strings.Trim(fmt.Sprint(step.After()), "[]")
 		length += len(sums[i]) + len(rows[i]) + blockMarkup
 	}
 	last := len(steps) - 1
-	room := 1500 - len(m.Text())
+	room -= len(m.Text())
 	withRows := length <= room
 	room -= len(rows[last])
 	for i, sum := range sums {

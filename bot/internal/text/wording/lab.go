@@ -41,14 +41,14 @@ var games = map[relative.Rules]struct {
 // sayLab gives a lab's rules, its format and an example.
 func sayLab(m *say.Message, lab *diagnosis.Lab) {
 	game, terms := games[lab.Rules], lab.Judge.Terms()
-	aim := "each plays to end as far ahead as possible"
+	aim := "both play to be furthest ahead"
 	if lab.Rules == relative.Greedy {
-		aim = "player 1 plays to end as far ahead as possible"
+		aim = "plays to be furthest ahead"
 	}
 	example, _ := engine.NewRow(game.example...) // the coins are small
 	solution, _ := lab.Rules.Solve(example)
-	m.Say("Two players take turns until no coin is left. %s Player 1 starts, and %s.", game.turn, aim)
-	m.Say("Read n, from 1 to %d, and then n coins, each from −10⁹ to 10⁹. Print %v. This input gives %s:",
+	m.Say("%s Player 1 starts, and %s when none is left.", game.turn, aim)
+	m.Say("Read n (1 to %d), and n coins (−10⁹ to 10⁹). Print %v. This gives %s:",
 		diagnosis.MaxLabCoins, say.Bold("%s", terms.Answer), terms.Answer.For(solution.Totals))
 	m.Say("%v", say.Block([]string{fmt.Sprint(example.Len()), example.String()}))
 }
@@ -56,7 +56,7 @@ func sayLab(m *say.Message, lab *diagnosis.Lab) {
 // Group names a group of a lab's tests.
 func Group(g diagnosis.Group) string {
 	return [diagnosis.Groups]string{
-		"tiny rows", "odd and even lengths", "zero and negative coins", "answers past 32 bits", "long rows",
+		"tiny rows", "odd and even lengths", "zeros and negatives", "answers past 32 bits", "long rows",
 	}[g]
 }
 

@@ -30,12 +30,11 @@ func Question(q quiz.Question) string {
 	case quiz.NextCell:
 		return fmt.Sprintf("What goes in the next cell, best(%d,%d)?", q.From, q.To)
 	case quiz.Fill:
-		return fmt.Sprintf("Give the %d cells that are marked ?, row by row.", q.Blanks())
+		return fmt.Sprintf("Give the %d upper cells, row by row.", q.Blanks())
 	case quiz.WrongCell:
-		return "One of these cells is wrong, and all the others in the table are right. Which is it?"
+		return "One cell of the table is wrong. Which?"
 	case quiz.TableMove:
-		return "Only the corner is missing. " +
-			"Which first move does the table say to make, and what does player 1 then get in all?"
+		return "Going by the table, which first move is best, and what does player 1 then get in all?"
 	case quiz.GreedyFails:
 		return "Both players are greedy: they take the larger end, or the left one on a tie. " +
 			"On which row does player 1 lose?"
@@ -45,7 +44,12 @@ func Question(q quiz.Question) string {
 }
 
 // SayQuestion shows a question without its choices.
-func SayQuestion(m *say.Message, q quiz.Question) {
+func SayQuestion(m *say.Message, q quiz.Question) { sayQuestion(m, q, true) }
+
+// SayWhatWasAsked is [SayQuestion] without any table, for beside a solution.
+func SayWhatWasAsked(m *say.Message, q quiz.Question) { sayQuestion(m, q, false) }
+
+func sayQuestion(m *say.Message, q quiz.Question, withTable bool) {
 	if q.Prompt != "" {
 		m.Gap()
 		m.Written(q.Prompt)
@@ -61,12 +65,12 @@ func SayQuestion(m *say.Message, q quiz.Question) {
 	if !q.OnRow() {
 		return
 	}
-	if q.Kind != quiz.GreedyFails {
-		m.Say("%v", say.Block(say.Wrap(q.Row.String())))
-	}
-	if table := questionTable(q); table != nil {
-		m.Say("Row i, column j holds best(i,j): the most that the player to move can be sure of from coins i to j.")
+	if table := questionTable(q); table != nil && withTable {
+		m.Say("Coins: %s", q.Row)
 		m.Say("%v", say.Block(table))
+		m.Aside("%s", Legend)
+	} else if q.Kind != quiz.GreedyFails {
+		m.Say("%v", say.Block(say.Wrap(q.Row.String())))
 	}
 	m.Say("%s", Question(q))
 }

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -27,8 +28,8 @@ func SayMarginCell(m *say.Message, allowed cleared.Row, cell lesson.Cell) {
 		coin := row.At([2]int{cell.I, cell.J}[end] - 1)
 		theirs := engine.BestTotals(row.Slice(rest.I-1, rest.J)).Margin()
 		options[end] = coin - theirs
-		m.Say("Take %s: %d − %s = %d − %s = %d",
-			engine.End(end), coin, lesson.Margins.Cell(rest), coin, operand(theirs), options[end])
+		sayTaking(m, engine.End(end), fmt.Sprintf("%d − %s", coin, lesson.Margins.Cell(rest)),
+			fmt.Sprintf("%d − %s = %d", coin, operand(theirs), options[end]))
 	}
 	m.Say("So %s = max(%d, %d) = %d.", lesson.Margins.Cell(cell), options[0], options[1], max(options[0], options[1]))
 }
@@ -47,13 +48,27 @@ func SayCell(m *say.Message, allowed cleared.Row, i, j int) {
 			return coin
 		}
 		a, b := bestOf(allowed, i+1, j), bestOf(allowed, i, j-1)
-		m.Say("Take %s: %d + min(%s, %s) = %d + min(%d, %d) = %d",
-			end, coin, cell(i+1, j), cell(i, j-1), coin, a, b, coin+min(a, b))
+		sayTaking(m, end, fmt.Sprintf("%d + min(%s, %s)", coin, cell(i+1, j), cell(i, j-1)),
+			fmt.Sprintf("%d + min(%d, %d) = %d", coin, a, b, coin+min(a, b)))
 		return coin + min(a, b)
 	}
 	left, right := option(engine.Left, row.At(i-1), i+1, j), option(engine.Right, row.At(j-1), i, j-1)
 	m.Say("So %s = max(%d, %d) = %d.", cell(i, j), left, right, max(left, right))
 }
+
+// sayTaking gives what an end is worth. It breaks the lines itself, since a phone would do so within a formula.
+func sayTaking(m *say.Message, end engine.End, formula, worked string) {
+	const longest = 31 // after the label
+	if m.Say("Take %s:", end); len(formula) > longest {
+		m.Say("%s", formula)
+	} else {
+		m.Add(" %s", formula)
+	}
+	m.Say("= %s", worked)
+}
+
+// Legend says what a table holds.
+const Legend = "Row i, column j is best(i,j): the most that the mover can be sure of from coins i to j."
 
 // TableCells returns the table of a row of at most [engine.MaxQuadratic] coins, with its lines and columns numbered.
 func TableCells(row cleared.Row, of lesson.Quantity) [][]string { return tableCells(row.Row(), of) }

@@ -17,6 +17,9 @@ import (
 func Form(title string, q quiz.Question, field string) *chat.Form {
 	var question say.Message
 	SayQuestion(&question, q)
+	if questionTable(q) != nil { // a form has no small print
+		question.Say("%s", Legend)
+	}
 	form := &chat.Form{Title: title, Text: question.Text()}
 	if q.Kind.IsWorking() {
 		form.Fields = []chat.Field{{Name: field, Hint: "Numbers, with spaces or commas between", Lines: true}}
@@ -57,7 +60,7 @@ var methods = map[lesson.Method]struct {
 	},
 }
 
-const faultyRecurrence = "This faulty recurrence takes f(1,n) for player 1's total, with f = 0 for no coins."
+const faultyRecurrence = "A faulty recurrence takes f(1,n) for player 1's total, with f = 0 for no coins:"
 
 func sayDemand(m *say.Message, d *quiz.Demand) {
 	method := methods[d.Method]
@@ -65,7 +68,7 @@ func sayDemand(m *say.Message, d *quiz.Demand) {
 	if method.recurrence != nil {
 		m.Say("%v", say.Block(method.recurrence))
 	}
-	m.Say("Find a row on which %s gives player 1 %v than perfect play does. It must have %d coins, each from 1 to %d:",
+	m.Say("Find a row where %s gives player 1 %v than perfect play. Use %d coins, of 1 to %d:",
 		method.name, say.Bold("%d or %d less", d.Loss, d.MostLoss()), d.Length, quiz.MaxCounterCoin)
 	m.Say("%v", say.Block([]string{pattern(d)}))
 }
@@ -90,7 +93,7 @@ func sayFilled(m *say.Message, key cleared.Question, given quiz.Choice) {
 	table := lesson.NewFilled(q.Row, given.Typed.Numbers())
 	slips, carried := table.Errors()
 	if given.Right {
-		m.Say("%v All %d cells are right.", say.Bold("Right!"), q.Blanks())
+		m.Say("%v All %d cells count.", say.Bold("Correct!"), q.Blanks())
 		return
 	}
 	marks := map[lesson.Cell]string{}
@@ -100,13 +103,13 @@ func sayFilled(m *say.Message, key cleared.Question, given quiz.Choice) {
 	for _, c := range carried {
 		marks[c] = "~"
 	}
-	m.Say("%v In your table, * is wrong", say.Bold("%d of %d cells count.", q.Blanks()-len(slips), q.Blanks()))
+	m.Say("%v * is wrong", say.Bold("%d of %d cells count.", q.Blanks()-len(slips), q.Blanks()))
 	if len(carried) > 0 {
-		m.Add(", and ~ counts because it follows from your other cells")
+		m.Add(", and ~ follows from your own cells, so it counts")
 	}
 	m.Add(".")
 	m.Say("%v", say.Block(tableWith(q.Row, func(c lesson.Cell) string { return marks[c] + say.Itoa(table.At(c)) })))
-	m.Say("The first that is wrong is %s.", slips[0])
+	m.Say("The first slip is at %s.", slips[0])
 	SayCell(m, key.Row(), slips[0].I, slips[0].J)
 }
 
@@ -115,25 +118,31 @@ func SayPlayedOut(m *say.Message, d *quiz.Demand, allowed cleared.Row) {
 	row := allowed.Row()
 	played, best := d.Method.Play(row), engine.Solve(row)
 	told := func(line engine.Line) string {
-		text, _ := Line(row, line, 250)
-		return text
+		var coins []string
+		for _, move := range engine.Start(row).Moves(line) {
+			if move.Player == engine.First {
+				coins = append(coins, say.Itoa(move.Coin))
+			}
+		}
+		sum := fmt.Sprint(strings.Join(coins, " + "), " = ", engine.Start(row).After(line).Totals().First)
+		return strings.ReplaceAll(sum, " ", "\u00a0") + " (" + line.String() + ")"
 	}
-	m.Say("With %s, P1 gets %d: %s.", methods[d.Method].name, played.Totals.First, told(played.Line))
-	m.Say("With perfect play, %d: %s.", best.Totals.First, told(best.Line))
+	m.Say("With %s, P1 takes %s.", methods[d.Method].name, told(played.Line))
+	m.Say("With perfect play, %s.", told(best.Line))
 	if loss := d.Method.Loss(row); loss > 0 {
-		m.Say("That is %d less, and %d or %d was asked for.", loss, d.Loss, d.MostLoss())
+		m.Say("That is %d less.", loss)
 	} else {
 		m.Say("So %s gets no less there.", methods[d.Method].name)
 	}
 }
 
-// Outcome names how an answer did.
+// Outcome names how an answer did. It avoids "right", which is also an end of the row.
 func Outcome(c quiz.Choice) string {
 	switch {
 	case c.Right:
-		return "right"
+		return "✓ correct"
 	case c.Part > 0:
-		return fmt.Sprintf("%.0f%% right", 100*c.Part)
+		return fmt.Sprintf("◐ %.0f%% correct", 100*c.Part)
 	}
-	return "wrong"
+	return "✗ wrong"
 }
