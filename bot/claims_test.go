@@ -111,35 +111,44 @@ func TestExplainTellsTheTruth(t *testing.T) {
 	c := newConversation(t, bot.Options{})
 	for coins := range oracle.Rows(trials) {
 		sum, best, greedy := oracle.Sum(coins), oracle.Best(coins), oracle.Greedy(coins)
-		r := c.send("ana", "explain "+typedRow(coins)).says(headline(best, sum-best),
-			fmt.Sprintf("larger end): P1 %d, P2 %d.", greedy, sum-greedy),
-			fmt.Sprintf("their best): P1 %d, P2 %d.", best, sum-best))
+		r := c.send("ana", "explain "+typedRow(coins)).says(headline(best, sum-best))
+		totals := `P1 = +# +# +#\nP2 = +# +# +#`
+		order := []int{0, 3, 1, 4, 2, 5}
+		if !r.has("Turn ") {
+			totals, order = `(?s)Greedy: P1 #, P2 #.*Parity: P1 #, P2 #.*Perfect: P1 #, P2 #`, []int{0, 1, 2, 3, 4, 5}
+		}
+		var got []int64
+		for _, i := range order {
+			got = append(got, r.numbers(totals)[i])
+		}
+		if want := []int64{greedy, sum - greedy, got[2], sum - got[2], best, sum - best}; !slices.Equal(got, want) {
+			t.Fatalf("want the totals %v in:\n%s", want, r.text())
+		}
 		if len(coins) == 1 {
 			r.says("nothing to choose")
 			continue
 		}
-		checkGreedyLesson(r, coins)
+		details := c.send("ana", r.button("Details"))
+		checkGreedyLesson(r, details, coins)
 
 		odd, even := oracle.Parity(coins)
-		r.says(fmt.Sprintf("odd positions add up to %d and the even ones to %d", odd, even))
-		if len(coins)%2 == 0 {
-			sure := max(odd, even)
-			r.says(fmt.Sprintf("greedy P2): P1 %d, P2 %d.", sure, sum-sure),
-				fmt.Sprintf("guarantees P1 %d against any", sure))
-			r.saysOnlyIf(sure == best, "also the best")
-			r.saysOnlyIf(sure < best, fmt.Sprintf("leaves %d behind: perfect play makes sure of %d.", best-sure, best))
-			continue
+		details.says(fmt.Sprintf("odd positions add up to %d and the even ones to %d", odd, even))
+		seat, sure, theirBest := 1, max(odd, even), best
+		if len(coins)%2 == 1 {
+			seat, sure, theirBest = 2, even, sum-best
 		}
-		r.says(fmt.Sprintf("guarantee is P2's, who can always collect at least %d", even))
-		r.saysOnlyIf(even > odd, "proves that P2 wins")
-		r.saysOnlyIf(even == odd, "cannot lose")
-		if got := r.numbers(`greedy P1\): P1 #, P2 #`); got[0]+got[1] != sum || got[1] < even || sum-best < even {
+		r.says(fmt.Sprintf("guarantees P%d %d,", seat, sure))
+		r.saysOnlyIf(sure == theirBest, "also their best")
+		r.saysOnlyIf(sure < theirBest, fmt.Sprintf("is %d short", theirBest-sure))
+		r.saysOnlyIf(seat == 2 && even > odd, "proves that P2 wins")
+		r.saysOnlyIf(seat == 2 && even == odd, "cannot lose")
+		if got[1+seat] < sure || theirBest < sure {
 			t.Fatalf("the guarantee fails in:\n%s", r.text())
 		}
 	}
 }
 
-func checkGreedyLesson(r reply, coins []int64) {
+func checkGreedyLesson(r, details reply, coins []int64) {
 	r.t.Helper()
 	var first, worst string
 	var most int64
@@ -158,7 +167,7 @@ func checkGreedyLesson(r reply, coins []int64) {
 	}
 	r.saysOnlyIf(first == "", "gets away with it")
 	r.saysOnlyIf(first != "", "first goes wrong at "+first)
-	r.saysOnlyIf(worst != first, "Its worst is "+worst)
+	details.saysOnlyIf(worst != first, "Its worst is "+worst)
 }
 
 func TestTableTellsTheTruth(t *testing.T) {
@@ -239,9 +248,9 @@ func TestReviewTellsTheTruth(t *testing.T) {
 		}
 		r := c.send("ana", fmt.Sprintf("check %s moves:%s", typedRow(row), letters)).
 			says(headline(totals[0], totals[1]) + " as played")
-		changed, most := 0, int64(0)
+		every, changed, most := c.send("ana", r.button("Every move")), 0, int64(0)
 		for i, s := range steps {
-			got := r.numbers(fmt.Sprintf(`\n%d P\d +# [LR] +# +#\n`, i+1))
+			got := every.numbers(fmt.Sprintf(`\n%d P\d +# [LR] +# +#\n`, i+1))
 			if !slices.Equal(got, []int64{s.coin, s.cost, margins[i+1]}) {
 				t.Fatalf("move %d is %+v in:\n%s", i+1, s, r.text())
 			}
@@ -259,10 +268,10 @@ func TestReviewTellsTheTruth(t *testing.T) {
 		r.says(fmt.Sprintf("took %s (%d), which cost %d; %s (%d) was better.",
 			s.end, s.coin, s.cost, s.otherEnd, s.other))
 		punishment := take(s.rest, true)
-		if !r.has("takes " + punishment.end) {
+		if !r.has("take " + punishment.end) {
 			punishment = take(s.rest, false)
 		}
-		r.says(fmt.Sprintf("takes %s (%d).", punishment.end, punishment.coin))
+		r.says(fmt.Sprintf("take %s (%d).", punishment.end, punishment.coin))
 		if punishment.cost != 0 || changed == 0 && s.cost != most {
 			t.Fatalf("the wrong move or reply is picked out in:\n%s", r.text())
 		}

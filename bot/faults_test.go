@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -176,7 +177,7 @@ func runBrokenQuiz(t *testing.T, broken int, fault string) {
 		for _, m := range c.wall.messages()[seen:] {
 			seen++
 			r := reply{chat.Reply{Message: m}, t}
-			title, _, _ := strings.Cut(r.text(), "\n")
+			title := regexp.MustCompile(`(?m)^(Question|The quiz) .*`).FindString(r.text())
 			if len(history) == 0 || history[len(history)-1] != title {
 				history = append(history, title)
 			}
@@ -220,7 +221,7 @@ func TestLosingTheChannelKeepsTheMarks(t *testing.T) {
 	c.send("lee", "quiz start set:two pace:host graded:yes")
 	c.send("ana", "answer left")
 	c.wall.intercept(func(bool, func()) error { return &chat.CannotPostError{} })
-	c.send("lee", c.send("lee", "quiz next").says("its results are kept").button("Results")).says("1 of 1 right")
+	c.send("lee", c.send("lee", "quiz next").says("its results are kept").button("Results")).says("100%")
 	c.send("ana", "marks").says("quiz1: 1 of 1")
 	c.send("lee", "homework assign name:hw2 due:1d").says("Assigned", "couldn't post that")
 }

@@ -41,7 +41,7 @@ func TestThePythonInHelpAgreesWithTheEngine(t *testing.T) {
 		fmt.Fprintln(&want, best.Margin(), best.First)
 	}
 	c := newConversation(t, bot.Options{})
-	r := c.send("ana", "help dp")
+	r := c.send("ana", "help dp margin")
 	for _, topic := range programTopics {
 		r = c.send("ana", r.button("Next")).says("count from 0", "Time O(", "space O(")
 		program := fmt.Sprintf("%s\nimport json, sys\nfor c in json.load(sys.stdin): print(margin(c), %s)",

@@ -161,7 +161,8 @@ func TestAReviewLeadsToARetryFromTheChoiceThatLostPar(t *testing.T) {
 		if !regexp.MustCompile(`^\d+ short of par \(\d+\)\n(The bot|ana) `).MatchString(last.text()) {
 			t.Fatalf("the last board is:\n%s", last.text())
 		}
-		review := c.send("ana", last.button("Review")).says("P1 was ana", "Par was lost at move", "so take")
+		review := c.send("ana", last.button("Review")).says("Player 1 was ana", "Par was lost at move")
+		c.send("ana", review.button("Why?")).says("Before move", "Take ")
 		again := c.send("ana", review.button("Retry from here"))
 		if private := again.Audience == chat.Private; private != (start == "daily") {
 			t.Errorf("the retry of %s has the audience %v", start, again.Audience)

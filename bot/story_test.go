@@ -259,7 +259,7 @@ func (s *story) handle(ctx context.Context, req chat.Request) chat.Reply {
 	checkLimits(s.t, r.Message)
 	checkHeight(s.t, r, s.limit())
 	if r.Picture != nil && !r.Picture.Fleeting {
-		r.Body = append(r.WithoutPicture().Body, chat.Span{Text: "\n<picture: " + r.Picture.Alt + ">"})
+		r.Body = append(r.WithoutPicture().Body, chat.Span{Text: "\n<picture: " + r.Picture.Name + ">"})
 	} else {
 		r.Body = r.WithoutPicture().Body
 	}

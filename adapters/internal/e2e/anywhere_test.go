@@ -73,7 +73,7 @@ func TestHomeworkFollowsAStudentToADirectMessage(t *testing.T) {
 		}
 		asked := r.Press(r.ana, refusal, "Hand in hw1")
 		expectText(t, r.Press(r.ana, asked, "Hand it in"), "You have the solver back")
-		expectText(t, r.Say(r.ana, refusal.Channel, "solve "+padded), "Best play")
+		expectText(t, r.Say(r.ana, refusal.Channel, "solve "+padded), "Best first move")
 	})
 }
 

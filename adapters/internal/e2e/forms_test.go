@@ -67,13 +67,13 @@ func TestStudentJoinsAndAnswersWithPressesAndDigits(t *testing.T) {
 		question := first
 		for n := 1; n <= 5; n++ {
 			expect(t, question, zoe, fmt.Sprintf("question %d of 5", n))
-			saved := fmt.Sprintf("your answer to question %d of hw1 is ", n)
+			saved := fmt.Sprintf("for question %d", n)
 			if label(question, "Answer") == "" { // it offers choices
 				question = r.Press(zoe, question, question.Buttons[0].Label)
 			} else {
 				form, digits := r.Press(zoe, question, "Answer"), strconv.Itoa(40+n)
 				expect(t, form, zoe, fmt.Sprintf("Question %d of 5", n))
-				question, saved = r.Submit(zoe, form, values{"Your answer": digits}), saved+digits
+				question, saved = r.Submit(zoe, form, values{"Your answer": digits}), digits+", "+saved
 			}
 			expect(t, question, zoe, saved)
 			if question.ID != first.ID {
@@ -145,7 +145,7 @@ func TestHomeworkGoesOnAfterAFormWasLeftOpenTooLong(t *testing.T) {
 			return strings.Contains(m.Text, "question 2 of 3")
 		})
 		expect(t, r.Submit(r.ana, r.Press(r.ana, next, "Answer"), values{"Your answer": "10"}), r.ana,
-			"question 2 of hw1 is 10")
+			"10, for question 2")
 	})
 }
 

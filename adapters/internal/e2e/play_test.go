@@ -13,7 +13,7 @@ func TestHeadlineRow(t *testing.T) {
 	onRoutes(t, routes, func(t *testing.T, r *rig) {
 		solved := r.Say(r.ana, r.room, "solve "+headlineRow)
 		expect(t, solved, everybody, "PLAYER 1 WINS", "64 to 43", "right (14)")
-		expect(t, r.Press(r.ben, solved, "Explain"), r.ben, "47")
+		expect(t, r.Press(r.ben, solved, "Explain"), r.ben, "goes wrong at move 1")
 		if now := r.Messages(r.room)[0]; now.Text != solved.Text {
 			t.Errorf("a private reply to a press changed the public message to %q", now.Text)
 		}

@@ -83,15 +83,18 @@ func strategies(r cleared.Row, compared lesson.Comparison) (m say.Message, omitt
 
 // reasons says what each strategy assumes, and why parity guarantees what it does.
 func reasons(row engine.Row, compared lesson.Comparison) (m say.Message) {
-	m.Say("%v both take the larger end.", say.Bold("Greedy:"))
+	strategy := func(name, assumption string, p lesson.Playout) {
+		m.Say("%v (%s): %s.", say.Bold("%s", name), assumption, wording.Totals(p.Totals))
+	}
+	strategy("Greedy", "both take the larger end", compared.Greedy)
 	if worst := compared.WorstSlip; compared.FirstSlip != nil && worst.Number() != compared.FirstSlip.Number() {
 		m.Add(" Its worst is %s.", slipText(worst))
 	}
 	odd, even := row.ParitySums()
 	if row.Len()%2 == 0 {
-		m.Say("%v P1 collects every other coin, here against a greedy P2.", say.Bold("Parity:"))
+		strategy("Parity", "P1 collects every other coin, against a greedy P2", compared.Parity)
 	} else {
-		m.Say("%v P2 collects every other coin, here against a greedy P1.", say.Bold("Parity:"))
+		strategy("Parity", "P2 collects every other coin, against a greedy P1", compared.Parity)
 	}
 	m.Add(" The odd positions add up to %d and the even ones to %d.", odd, even)
 	if row.Len()%2 == 0 {
@@ -99,7 +102,7 @@ func reasons(row engine.Row, compared lesson.Comparison) (m say.Message) {
 	} else {
 		m.Add(" On an odd row P2 can have all the even ones, and the odd sum proves nothing for P1.")
 	}
-	m.Say("%v both play their best.", say.Bold("Perfect:"))
+	strategy("Perfect", "both play their best", compared.Perfect)
 	return m
 }
 

@@ -67,7 +67,8 @@ func Solution(r cleared.Row, s engine.Solution) (m say.Message, whole bool) {
 		shown = say.Message{}
 	}
 	m.Illustrate(chat.Picture{
-		Name: "solution.png", Alt: "The coins, marked by who takes each and on which move.",
+		Name: "solution.png",
+		Alt:  "The coins, marked by who takes each and on which move. " + wording.Headline(s.Totals) + ".",
 		Draw: func(context.Context) ([]byte, error) { return picture.Solution(r, s.Line) },
 	}, shown)
 	return m, wholeRow && wholeLine
