@@ -11,10 +11,12 @@ import (
 	"testing"
 	"testing/cryptotest"
 	"testing/synctest"
+	"time"
 	"unicode/utf8"
 
 	"github.com/coinbot/coinbot/bot"
 	"github.com/coinbot/coinbot/bot/chat"
+	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 )
 
 // A phone says how many pixels each part of a message takes on one platform, at a width of 375. The figures were
@@ -167,9 +169,17 @@ func (p measuring) Edit(ctx context.Context, in chat.Place, ref chat.MessageRef,
 	return p.Publisher.Edit(ctx, in, ref, m)
 }
 
-// see sends a command, and holds its reply and any posts to their limits.
+// simulated runs a test with a simulated clock, and with the same random numbers each time.
+func simulated(t *testing.T, test func(*testing.T)) {
+	t.Helper()
+	cryptotest.SetGlobalRandom(t, 1)
+	synctest.Test(t, test)
+}
+
+// see sends a command on a simulated clock, and holds its reply and any posts to their limits.
 func (c conversation) see(user chat.UserID, text string) reply {
 	c.t.Helper()
+	time.Sleep(time.Second) // or pictures would be rationed, and go unmeasured
 	posted := len(c.wall.messages())
 	r := c.send(user, text)
 	checkHeight(c.t, r.Reply, everyday)
@@ -190,84 +200,89 @@ func (c conversation) explore(user chat.UserID, text string) {
 }
 
 func TestHelpFitsOneScreen(t *testing.T) {
-	c := newClass(t)
-	for _, user := range []chat.UserID{"ana", "lee", "max", "stranger"} {
-		c.see(user, "help")
-		c.see(user, "help all")
-	}
-	for _, topic := range []string{"rules", "dp", "dp margin", "dp memo", "dp table", "hand", "quiz", "class", "homework"} {
-		c.explore("lee", "help "+topic)
-	}
-	for _, command := range bot.Commands() {
-		c.explore("lee", "help "+command.Name)
-	}
+	simulated(t, func(t *testing.T) {
+		c := newClass(t)
+		for _, user := range []chat.UserID{"ana", "lee", "max", "stranger"} {
+			c.see(user, "help")
+			c.see(user, "help all")
+		}
+		for _, topic := range []string{"rules", "dp", "dp margin", "dp memo", "dp table", "hand", "quiz", "class", "homework"} {
+			c.explore("lee", "help "+topic)
+		}
+		for _, command := range bot.Commands() {
+			c.explore("lee", "help "+command.Name)
+		}
+	})
 }
 
 func TestAnswersAboutEightCoinsFitOneScreen(t *testing.T) {
-	cryptotest.SetGlobalRandom(t, 1)
-	synctest.Test(t, seeAnswersAboutRows) // since pictures are rationed by the clock
-}
-
-func seeAnswersAboutRows(t *testing.T) { //nolint:thelper // it is a test's body
-	c := newConversation(t, bot.Options{})
-	for _, row := range []string{"17 4 2 20 6 10", "52 3 43 82 61 17 90", "75 28 47 32 11 54 14 61"} {
-		for _, format := range []string{
-			"solve %s", "explain %s", "table %s", "table %s of:margin", "table %s cell:1,6", "table %s step:20",
-			"check %s answer:1", "check %s moves:LLLLLL", "check %s moves:RLRRLR",
-		} {
-			c.see("ana", fmt.Sprintf(format, row))
-			c.explore("ana", fmt.Sprintf(format, row)+" private:yes")
+	simulated(t, func(t *testing.T) {
+		c := newConversation(t, bot.Options{})
+		for _, row := range []string{"17 4 2 20 6 10", "52 3 43 82 61 17 90", "75 28 47 32 11 54 14 61"} {
+			for _, format := range []string{
+				"solve %s", "explain %s", "table %s", "table %s of:margin", "table %s cell:1,6", "table %s step:20",
+				"check %s answer:1", "check %s moves:LLLLLL", "check %s moves:RLRRLR",
+			} {
+				c.see("ana", fmt.Sprintf(format, row))
+				c.explore("ana", fmt.Sprintf(format, row)+" private:yes")
+			}
 		}
-	}
-	for i, start := range []string{"daily", "play", "play private:yes level:parity first:them size:8"} {
-		for board := c.see(student(i), start); board.has("Totals:"); {
-			board = c.see(student(i), board.button("Take left"))
+		for i, start := range []string{"daily", "play", "play private:yes level:parity first:them size:8"} {
+			for board := c.see(student(i), start); board.has("Totals:"); {
+				board = c.see(student(i), board.button("Take left"))
+			}
+			c.explore(student(i), "review")
+			c.see(student(i), "stats")
 		}
-		c.explore(student(i), "review")
-		c.see(student(i), "stats")
-	}
-	c.explore("ana", "top")
+		c.explore("ana", "top")
+		if c.see("ana", "explain 5 10 25 10").Picture == nil {
+			t.Error("pictures were left out")
+		}
+	})
 }
 
 func TestDealtQuestionsFitOneScreen(t *testing.T) {
-	const questions = 14
-	for _, level := range []string{"easy", "medium", "hard"} {
-		for _, topic := range []string{"mixed", "concepts", "working"} {
-			t.Run(level+" "+topic, func(t *testing.T) {
-				cryptotest.SetGlobalRandom(t, 1)
-				c := newConversation(t, bot.Options{})
-				options := fmt.Sprintf("topic:%s level:%s questions:%d", topic, level, questions)
-				c.script("admin: class create name:CS101")
-				c.see("admin", "quiz start pace:host "+options)
-				for range questions {
-					c.see("ana", "answer "+anyAnswer(c.wall.last()))
-					c.see("admin", "quiz revote")
-					c.see("admin", "quiz next")
-					c.see("ana", c.wall.last().button("Why?"))
-					c.see("admin", "quiz next")
-					c.see("ben", "answer "+anyAnswer(c.see("ben", fmt.Sprintf("practice topic:%s level:%s", topic, level))))
-				}
-				c.see("admin", "homework assign name:hw1 due:1d "+options)
-				for shown, n := c.see("ana", "homework open"), 0; n < questions; n++ {
-					shown = c.see("ana", "answer "+anyAnswer(shown))
-				}
-				c.see("admin", "homework close")
-				for n := range questions {
-					c.see("ana", fmt.Sprint("homework open question:", n+1))
-				}
-				for _, report := range []string{"homework results hw1", "quiz results", "class student <@ana> name:hw1"} {
-					checkHeight(t, c.send("admin", report).Reply, forStaff)
-				}
+	for _, level := range quiz.Levels {
+		for _, topic := range []quiz.Topic{quiz.Mixed, quiz.Concepts, quiz.Working} {
+			t.Run(fmt.Sprint(level, " ", topic), func(t *testing.T) {
+				simulated(t, func(t *testing.T) { newConversation(t, bot.Options{}).seeQuestions(topic, level) })
 			})
 		}
+	}
+}
+
+// seeQuestions goes through a quiz, practice and homework, and then the reports on them.
+func (c conversation) seeQuestions(topic quiz.Topic, level quiz.Level) {
+	const questions = 20
+	options := fmt.Sprintf("topic:%s level:%s questions:%d", topic, level, questions)
+	c.script("admin: class create name:CS101")
+	c.see("admin", "quiz start pace:host "+options)
+	for range questions {
+		c.see("ana", "answer "+anyAnswer(c.wall.last()))
+		c.see("admin", "quiz revote")
+		c.see("admin", "quiz next")
+		c.see("ana", c.wall.last().button("Why?"))
+		c.see("admin", "quiz next")
+		c.see("ben", "answer "+anyAnswer(c.see("ben", fmt.Sprintf("practice topic:%s level:%s", topic, level))))
+	}
+	c.see("admin", "homework assign name:hw1 due:1d "+options)
+	for shown, n := c.see("ana", "homework open"), 0; n < questions; n++ {
+		shown = c.see("ana", "answer "+anyAnswer(shown))
+	}
+	c.see("admin", "homework close")
+	for n := range questions {
+		c.see("ana", fmt.Sprint("homework open question:", n+1))
+	}
+	for _, report := range []string{"homework results hw1", "quiz results", "class student <@ana> name:hw1"} {
+		checkHeight(c.t, c.send("admin", report).Reply, forStaff)
 	}
 }
 
 // anyAnswer returns an answer that a question takes, and that is most likely wrong.
 func anyAnswer(question reply) string {
 	text := question.text()
-	if pattern := regexp.MustCompile(`\n\d+ \d+( \?)+$|\n\d+ \d+( \?)+\n`).FindString(text); pattern != "" {
-		return strings.TrimSpace(strings.ReplaceAll(pattern, "?", "21"))
+	if pattern := regexp.MustCompile(`30: (\d+ \d+(?: \?)+)`).FindStringSubmatch(text); pattern != nil {
+		return strings.ReplaceAll(pattern[1], "?", "21")
 	} else if strings.Contains(text, "upper cells") {
 		return strings.Repeat("30 ", strings.Count(text, "?"))
 	} else if question.Buttons[0][0].Label == "Answer" {

@@ -197,6 +197,6 @@ func TestByHandFindsABestMoveAndAlwaysFits(t *testing.T) {
 		for board.has("Totals:") {
 			board = c.send(user, board.button(pickOne(rng, []string{"Take left", "Take right"})))
 		}
-		c.send(user, "review").says("P1 was")
+		c.send(user, "review").says("Player 1 was")
 	}
 }

@@ -70,7 +70,7 @@ func sayDemand(m *say.Message, d *quiz.Demand) {
 	}
 	m.Say("Find a row where %s gives player 1 %v than perfect play. Use %d coins, of 1 to %d:",
 		method.name, say.Bold("%d or %d less", d.Loss, d.MostLoss()), d.Length, quiz.MaxCounterCoin)
-	m.Say("%v", say.Block([]string{pattern(d)}))
+	m.Add(" %v", say.Code(pattern(d)))
 }
 
 func pattern(d *quiz.Demand) string {
