@@ -115,7 +115,13 @@ func (p phone) buttonLines(rows [][]chat.Button) (lines int) {
 // screens estimates how many screens of a phone a reply takes.
 func (p phone) screens(t tester, r chat.Reply) float64 {
 	t.Helper()
-	height := p.frame + p.textHeight(r.Body) + p.buttons*float64(p.buttonLines(r.Buttons)) + p.file*float64(len(r.Files))
+	height := p.frame + p.textHeight(
+		r.Body,
+	) + p.buttons*float64(
+		p.buttonLines(r.Buttons),
+	) + p.file*float64(
+		len(r.Files),
+	)
 	if r.Audience == chat.Private {
 		height += p.private
 	}

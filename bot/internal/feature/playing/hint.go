@@ -117,7 +117,11 @@ func reviewGame(ctx context.Context, c command.Call) (r say.Reply, err error) {
 		r.Offer(retryButton(g, slip), grammar.HelpButton("How to fuse", rows.HandTopic))
 		return r, nil
 	}
-	r.Message = wording.Review(row, g.Line, wording.Players{wording.Player(g, engine.First), wording.Player(g, engine.Second)})
+	r.Message = wording.Review(
+		row,
+		g.Line,
+		wording.Players{wording.Player(g, engine.First), wording.Player(g, engine.Second)},
+	)
 	var buttons []chat.Button
 	if slipped {
 		sayFirstLoss(&r.Message, g, slip)

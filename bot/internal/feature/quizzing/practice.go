@@ -92,7 +92,8 @@ func answerPractice(ctx context.Context, c command.Call, p quiz.Practice, typed 
 func savePractice(ctx context.Context, c command.Call, from int, p quiz.Practice) error {
 	err := c.DB.SavePractice(ctx, c.Room.Server, c.User, from, p)
 	if errors.Is(err, store.ErrConflict) {
-		return say.Refuse("You had just answered that one.").Offering(practiceVerb.Button("Go on", course.Topic.Is(p.Topic)))
+		return say.Refuse("You had just answered that one.").
+			Offering(practiceVerb.Button("Go on", course.Topic.Is(p.Topic)))
 	}
 	return err
 }

@@ -115,7 +115,7 @@ func votingBoard(l *quiz.Live, now time.Time) (m say.Message) {
 	m.Title("The channel against the bot")
 	wording.SayCoinsLeft(&m, at.Remaining())
 	if l.Index == 0 {
-		m.Say("%s Vote on our move. %v", wording.HowToPlay, say.Bold("Par is %d.", t.Game.Par(engine.First)))
+		m.Say("%s Vote on our move.", wording.HowToPlay)
 		wording.SayLevel(&m, t.Game.Level)
 	} else {
 		before := engine.Start(t.Game.Row).After(t.Game.Line[:at.Taken()-2])
@@ -128,8 +128,8 @@ func votingBoard(l *quiz.Live, now time.Time) (m say.Message) {
 			wording.Move(reply),
 		)
 		wording.SayTotals(&m, t.Game)
-		m.Say("Par is %d.", t.Game.Par(engine.First))
 	}
+	m.Say("Par is %d.", t.Game.Par(engine.First))
 	if l.Resumed {
 		m.Say("Votes couldn't reach me for a while, so there is more time. Earlier votes stand.")
 	} else if t.Waited {

@@ -75,9 +75,19 @@ func Commands() []command.Command {
 			},
 		}},
 		{Handler: command.Anyone(checkProblem), Spec: grammar.Spec{
-			Name: rows.Check, Summary: "Check your answer or your moves", Reword: nameMoves,
+			Name:    rows.Check,
+			Summary: "Check your answer or your moves",
+			Reword:  nameMoves,
 			Section: "A row",
-			Options: grammar.Options(rows.Coins, answerOption, movesOption, privateCheck, rows.Rules, judgesOption, rows.Detail),
+			Options: grammar.Options(
+				rows.Coins,
+				answerOption,
+				movesOption,
+				privateCheck,
+				rows.Rules,
+				judgesOption,
+				rows.Detail,
+			),
 			Details: "An answer may also be a margin, both totals, a winner, or true or false. " +
 				"Or paste a judge's Wrong Answer screen.",
 			Examples: []string{"check " + embargo.Example + " answer:47", "check 5 10 25 10 moves:RRLL"},

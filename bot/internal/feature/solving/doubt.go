@@ -45,7 +45,9 @@ func answerProblem(ctx context.Context, c command.Call, f statement.Finding, ans
 	if spectator {
 		r.Aside("Only you see this: that row is being played here.")
 	}
-	if hasWarning := f.Doubt != "" || spectator; hasWarning && c.Spec.Name == rows.Solve { // it takes the picture's room
+	if hasWarning := f.Doubt != "" ||
+		spectator; hasWarning &&
+		c.Spec.Name == rows.Solve { // it takes the picture's room
 		r.Message = r.WithoutPicture()
 	}
 	if f.Doubt != "" {

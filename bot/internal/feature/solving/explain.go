@@ -67,7 +67,10 @@ func strategies(r cleared.Row, compared lesson.Comparison) (m say.Message, omitt
 	if fits {
 		shown.Say("%v", say.Block(lines))
 		draw := func(context.Context) ([]byte, error) { return picture.Strategies(r, compared) }
-		m.Illustrate(chat.Picture{Name: "strategies.png", Alt: "Who takes each coin, by each strategy.", Draw: draw}, shown)
+		m.Illustrate(
+			chat.Picture{Name: "strategies.png", Alt: "Who takes each coin, by each strategy.", Draw: draw},
+			shown,
+		)
 		return m, nil
 	}
 	m.Append(shown)

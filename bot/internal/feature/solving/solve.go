@@ -144,7 +144,10 @@ func (a rowAnswer) withButtons(ref string, private bool, rules relative.Rules) s
 		next = append(next, play)
 	}
 	if private {
-		next = append(next, a.verb.Button("Share with the channel", append([]grammar.Arg{rows.Coins.Just(ref)}, a.args...)...))
+		next = append(
+			next,
+			a.verb.Button("Share with the channel", append([]grammar.Arg{rows.Coins.Just(ref)}, a.args...)...),
+		)
 	}
 	a.Offer(next...)
 	return a.Message

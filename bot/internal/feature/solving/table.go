@@ -258,10 +258,10 @@ func showStep(ctx context.Context, c command.Call, reading cleared.Row) (r say.R
 func describeCell(r cleared.Row, of lesson.Quantity, cell lesson.Cell) (m say.Message) {
 	m.Title("%s = %d", of.Cell(cell), of.Of(engine.BestTotals(r.Row().Slice(cell.I-1, cell.J))))
 	if of == lesson.Margins {
-		m.Say("It is how far ahead the mover can be sure to finish on coins %d to %d.", cell.I, cell.J)
+		m.Aside("It is how far ahead the mover can be sure to finish on coins %d to %d.", cell.I, cell.J)
 		wording.SayMarginCell(&m, r, cell)
 	} else {
-		m.Say("It is the most that the mover can be sure of from coins %d to %d.", cell.I, cell.J)
+		m.Aside("It is the most that the mover can be sure of from coins %d to %d.", cell.I, cell.J)
 		wording.SayCell(&m, r, cell.I, cell.J)
 	}
 	if r.Row().Len() > picture.MaxWorking {

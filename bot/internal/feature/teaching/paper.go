@@ -237,7 +237,7 @@ func showQuestion(ctx context.Context, c command.Call, k class.Class, m *say.Mes
 	case open && (q.Kind.Numeric() || q.Kind.IsTyped()):
 		m.Offer(say.Primary(course.AnswerHomework.FormButton("Answer",
 			about(s.Assignment, course.Question.Is(number))...)))
-		if roomy {
+		if isTall := m.Lines() > 14; roomy && !isTall {
 			m.Aside("Press Answer, or type %v", wording.ToType(q))
 		}
 	case open:

@@ -210,7 +210,11 @@ func TestTableRoundsOnlyWhatWouldNotFit(t *testing.T) {
 		{randomRow(MaxTable, -60, 60), 1},
 		{rowOf(slices.Repeat([]int64{1e9}, MaxTable)...), 1e7},
 	} {
-		if got := layOutTable(newTypesetter(), lesson.NewTable(test.row, lesson.Totals), tableTop).unit; got != test.unit {
+		if got := layOutTable(
+			newTypesetter(),
+			lesson.NewTable(test.row, lesson.Totals),
+			tableTop,
+		).unit; got != test.unit {
 			t.Errorf("[%v] is in units of %d, want %d", test.row, got, test.unit)
 		}
 	}

@@ -21,7 +21,13 @@ func Strategies(allowed cleared.Row, compared lesson.Comparison) ([]byte, error)
 	const labelHeight, largestCoin = 16, 26
 	t, grids, bottom := newTypesetter(), make([]grid, len(games)), 4.0
 	for i, game := range games {
-		grids[i] = layOutCoins(t, engine.Start(row).After(game.Line), game.Line, bottom+labelHeight+numberHeight, largestCoin)
+		grids[i] = layOutCoins(
+			t,
+			engine.Start(row).After(game.Line),
+			game.Line,
+			bottom+labelHeight+numberHeight,
+			largestCoin,
+		)
 		bottom = grids[i].first.bottom() + numberHeight
 	}
 	c := newCanvas(t, bottom+4)

@@ -86,8 +86,13 @@ func layOutTable(t *typesetter, table lesson.Table, top float64) heatMap {
 	// Whole pixels keep the gaps between cells even.
 	width := min(math.Floor((contentWidth-labelWidth)/n*pixelsPerPoint)/pixelsPerPoint, 164)
 	m := heatMap{
-		Table:   table,
-		first:   box{(cardWidth + labelWidth - n*width) / 2, top, width, min(width, 32, max(21, math.Floor(idealHeight/n)))},
+		Table: table,
+		first: box{
+			(cardWidth + labelWidth - n*width) / 2,
+			top,
+			width,
+			min(width, 32, max(21, math.Floor(idealHeight/n))),
+		},
 		lowest:  math.MaxInt64,
 		highest: math.MinInt64,
 	}

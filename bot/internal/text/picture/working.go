@@ -48,7 +48,12 @@ func Working(allowed cleared.Row, of lesson.Quantity, cell lesson.Cell) ([]byte,
 	}
 
 	if m.unit > 1 {
-		c.text("rounded, in units of "+exact(m.unit), cardWidth/2, height-12, style{size: 11, colour: mist, align: centred})
+		c.text(
+			"rounded, in units of "+exact(m.unit),
+			cardWidth/2,
+			height-12,
+			style{size: 11, colour: mist, align: centred},
+		)
 	}
 	return c.encode()
 }

@@ -70,7 +70,14 @@ func SayBars(m *say.Message, all []Showing) {
 		if s.Answered == 0 {
 			percent = "-"
 		}
-		line := fmt.Sprintf("%-*s %s %4s %s", labelWidth, s.Label, say.Bar(s.Right, s.Answered, barWidth), percent, s.About)
+		line := fmt.Sprintf(
+			"%-*s %s %4s %s",
+			labelWidth,
+			s.Label,
+			say.Bar(s.Right, s.Answered, barWidth),
+			percent,
+			s.About,
+		)
 		lines = append(lines, say.Clip(strings.TrimSpace(line), say.PhoneWidth))
 	}
 	m.Say("%v", say.Block(lines))
@@ -89,5 +96,10 @@ func Share(t quiz.Tally) string {
 	if t.Answered == 0 {
 		return "no answers"
 	}
-	return fmt.Sprintf("%d%%, %s of %s", say.Percent(t.Right, t.Answered), say.Thousands(t.Right), say.Thousands(t.Answered))
+	return fmt.Sprintf(
+		"%d%%, %s of %s",
+		say.Percent(t.Right, t.Answered),
+		say.Thousands(t.Right),
+		say.Thousands(t.Answered),
+	)
 }
