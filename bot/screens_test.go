@@ -152,7 +152,6 @@ func checkHeight(t tester, r chat.Reply, limit float64) {
 	if r.ForStaff {
 		limit = max(limit, forStaff)
 	}
-	dump(t, r)
 	if screens := screensOf(t, r); screens > limit {
 		t.Errorf("%.2f screens, where the limit is %g:\n%s", screens, limit, textOf(r.Message))
 	}

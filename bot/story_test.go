@@ -258,15 +258,15 @@ func (s *story) handle(ctx context.Context, req chat.Request) chat.Reply {
 	r := s.bot.Handle(ctx, req)
 	checkLimits(s.t, r.Message)
 	checkHeight(s.t, r, s.limit())
-	if r.Picture != nil && !r.Picture.Fleeting {
-		r.Body = append(r.WithoutPicture().Body, chat.Span{Text: "\n<picture: " + r.Picture.Name + ">"})
-	} else {
-		r.Body = r.WithoutPicture().Body
+	picture := r.Picture
+	r.Message = r.WithoutPicture()
+	if picture != nil && !picture.Fleeting {
+		r.Body = append(r.Body, chat.Span{Text: "\n<picture: " + picture.Name + ">"})
 	}
 	for _, f := range r.Files {
 		s.files[f.Name] = f.Data
 		r.Body = append(r.Body, chat.Span{Text: "\n<file " + f.Name + ">"})
 	}
-	r.Files, r.Picture = nil, nil
+	r.Files = nil
 	return r
 }

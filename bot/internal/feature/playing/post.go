@@ -181,13 +181,14 @@ func sayLeaders(ctx context.Context, db *store.Store, server id.Server, m *say.M
 			return err
 		}
 		for i, rank := range ranks {
+			if rank.Number > leaders {
+				break
+			}
 			if i == 0 {
 				where := map[contest]string{puzzles: "on the puzzle", games: "in games"}[of]
 				m.Say("%v ", say.Bold("Last week's leaders %s:", where))
-			} else if rank.Number <= leaders {
-				m.Add("; ")
 			} else {
-				break
+				m.Add("; ")
 			}
 			wording.AddNames(m, rank.Named, rank.Count)
 			m.Add(" (%s)", say.Count(rank.Points, "point"))

@@ -41,11 +41,12 @@ func Review(allowed cleared.Row, line engine.Line, players Players) (m say.Messa
 	if len(slips) > 0 || err != nil {
 		m.Say("Perfect play from the start: %s.", Headline(engine.BestTotals(row)))
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		m.Say("I left out the cost of each move: that is limited to %s.", say.Count(engine.MaxQuadratic, "coin"))
-	} else if len(slips) == 0 {
+	case len(slips) == 0:
 		m.Say("Every move was a best move.")
-	} else {
+	default:
 		sayOtherSlips(&m, slips, sayWorstSlip(&m, slips, players), players)
 	}
 	return m
