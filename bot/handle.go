@@ -46,7 +46,11 @@ func (b *Bot) Handle(ctx context.Context, req chat.Request) chat.Reply {
 		b.log.ErrorContext(ctx, "command failed", "platform", event.Platform, "command", event.Command, "error", err)
 		reply = say.Private("Sorry, that didn't go through, try again in a moment.").Chat()
 	}
-	reply.Picture = b.limits.Ration(reply.Picture, req.Place)
+	if rationed := b.limits.Ration(reply.Picture, req.Place); rationed != nil {
+		reply.Picture = rationed
+	} else {
+		reply.Message = reply.WithoutPicture()
+	}
 
 	event.Took = time.Since(began)
 	b.log.DebugContext(ctx, "command", "platform", event.Platform, "command", event.Command, "took", event.Took)

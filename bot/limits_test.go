@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -232,4 +233,20 @@ func TestOnlySoManyChangesOfALiveAnswerAreKept(t *testing.T) {
 	if kept := strings.Count(c.send("ana", "data export").file("my-data.json"), `"at":`); kept != 10 {
 		t.Errorf("%d were kept", kept)
 	}
+}
+
+func TestAReplyPastTheRationOfPicturesHasTheirText(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newConversation(t, bot.Options{})
+		for i := range 100 {
+			reply := c.send(chat.UserID(strconv.Itoa(i)), "solve 5 10").says("Best play")
+			if reply.Picture == nil {
+				return
+			}
+			if _, err := reply.Picture.Draw(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+		}
+		t.Error("pictures were never rationed")
+	})
 }

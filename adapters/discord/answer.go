@@ -79,7 +79,7 @@ func (x *exchange) answer(ctx context.Context, handle chat.Handler) error {
 		deferred <- x.postpone(ctx, x.req.Origin != chat.Typed, chat.Private)
 	})
 	reply := withinRights(x.req, handle(ctx, x.req))
-	drafts := x.drafts(ctx, x.adapt(ctx, x.req.Place.Workspace, reply.Message))
+	drafts := x.drafts(ctx, reply.Message)
 	if timer.Stop() {
 		return x.answerInTime(ctx, reply, drafts)
 	}
@@ -160,13 +160,17 @@ func (x *exchange) notice(text string) message {
 }
 
 // drafts renders m in full, and then in simpler versions to try if Discord refuses it.
-func (x *exchange) drafts(ctx context.Context, m chat.Message) []message {
+func (x *exchange) drafts(ctx context.Context, written chat.Message) []message {
 	var drafts []message
+	m := x.adapt(ctx, x.req.Place.Workspace, written)
 	if m.Picture != nil {
 		if png, err := dispatch.Draw(ctx, m.Picture, x.timing.drawing); err != nil {
 			x.log.Debug("going without a picture", "error", err)
 		} else {
 			drafts = append(drafts, render(m, x.slash, png))
+		}
+		if len(m.Picture.Text) > 0 {
+			m = x.adapt(ctx, x.req.Place.Workspace, written.WithoutPicture())
 		}
 	}
 	plain := render(m, x.slash, nil)

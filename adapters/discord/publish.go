@@ -32,14 +32,14 @@ func (a *Adapter) Post(ctx context.Context, to chat.Place, m chat.Message) (chat
 	if strings.HasPrefix(string(to.Workspace), groupPrefix) { // Discord would refuse, and count that against the bot
 		return "", &chat.CannotPostError{Fix: "Use a server that I have been added to.", Absent: true}
 	}
-	out := render(a.adapt(ctx, to.Workspace, m), a.slash, nil).withoutUploads()
+	out := render(a.adapt(ctx, to.Workspace, m.WithoutPicture()), a.slash, nil).withoutUploads()
 	ref, err := a.post(ctx, to.Channel, m.Key, out)
 	return ref, a.publishError(to.Channel, err)
 }
 
 // Edit implements [chat.Publisher].
 func (a *Adapter) Edit(ctx context.Context, in chat.Place, ref chat.MessageRef, m chat.Message) error {
-	out := render(a.adapt(ctx, in.Workspace, m), a.slash, nil).withoutUploads()
+	out := render(a.adapt(ctx, in.Workspace, m.WithoutPicture()), a.slash, nil).withoutUploads()
 	return a.publishError(in.Channel, a.edit(ctx, in.Channel, ref, out))
 }
 

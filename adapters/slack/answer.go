@@ -39,32 +39,37 @@ func newResponse(m message, audience chat.Audience, replace bool) response {
 }
 
 func (w *workspace) answer(ctx context.Context, d delivery, reply chat.Reply) error {
-	m := fit(reply.Message, w.slash)
+	var apology string
 	if form := w.formFor(d, reply); form != nil {
 		err := w.openForm(ctx, d, form)
 		if err == nil {
 			return nil
 		}
 		w.log.Warn("could not open a form", "error", loggable(err))
-		m.Body = noted(m.Body, "I couldn't open the form just now. Please try again in a moment.")
+		apology = "I couldn't open the form just now. Please try again in a moment."
 	}
+	m := fit(w.settlePicture(ctx, d, reply), w.slash)
+	m.Body = noted(m.Body, apology)
 	if len(m.Files) > 0 {
 		m.Body = noted(m.Body, w.sendFiles(ctx, d, reply, m.Files))
 	}
+	return w.send(ctx, d, m, reply.Audience, reply.Replaces(d.Origin))
+}
 
-	replaces := reply.Replaces(d.Origin)
-	if d.diverted && reply.Audience == chat.Public && !replaces {
-		return w.answerByPost(ctx, d, m, reply.Audience)
+// send sends a fitted message by the best route, and then its picture.
+func (w *workspace) send(ctx context.Context, d delivery, m chat.Message, to chat.Audience, replaces bool) error {
+	if d.diverted && to == chat.Public && !replaces {
+		return w.answerByPost(ctx, d, m, to)
 	}
 	// Only a post is known to land in a thread. Where Slack refuses that, the response URL still works.
-	if d.thread != "" && !replaces && w.postInChannel(ctx, d, m, reply.Audience) == nil {
-		w.illustrate(ctx, d, reply.Audience, m.Picture)
+	if d.thread != "" && !replaces && w.postInChannel(ctx, d, m, to) == nil {
+		w.illustrate(ctx, d, to, m.Picture)
 		return nil
 	}
-	err := w.answerByURL(ctx, d, m, reply.Audience, replaces)
+	err := w.answerByURL(ctx, d, m, to, replaces)
 	if err != nil && d.Submitted {
 		// A form may stand open for longer than its opener's response URL lasts.
-		return w.answerByPost(ctx, d, m, reply.Audience)
+		return w.answerByPost(ctx, d, m, to)
 	}
 	return err
 }
@@ -87,7 +92,8 @@ func (w *workspace) answerByURL(
 	if refusedLayout(err) {
 		// This replaces nothing, so that a board keeps the buttons that redraw it.
 		w.log.Warn("sending a reply as text alone", "error", err)
-		return w.respond(ctx, d.responseURL, newResponse(message{Text: plain(m.Body)}, to, false))
+		text := plain(fit(m.WithoutPicture(), w.slash).Body)
+		return w.respond(ctx, d.responseURL, newResponse(message{Text: text}, to, false))
 	}
 	if err == nil {
 		w.illustrate(ctx, d, to, m.Picture)

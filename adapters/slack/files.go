@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	drawTimeout = 5 * time.Second
+	drawTimeout = 2 * time.Second // for which a reply may wait
 	// pictureAttempts is what is left of a response URL's five uses after a reply has needed two.
 	pictureAttempts = 3
 )
@@ -79,13 +79,48 @@ func (w *workspace) store(ctx context.Context, to chat.ChannelID, f chat.File) (
 	})
 }
 
-// illustrate follows a reply with its picture, if it has one worth sending.
+// settlePicture returns the reply's message with its picture drawn and an upload set aside for it, or else
+// without. An edit has none: Slack cannot show an upload in it, and one sent apart would outlast the next edit.
+func (w *workspace) settlePicture(ctx context.Context, d delivery, reply chat.Reply) chat.Message {
+	m := reply.Message
+	if m.Picture == nil || m.Picture.Fleeting || reply.Replaces(d.Origin) {
+		return m.WithoutPicture()
+	}
+	if w.uploads.take(d.Request, forPicture, 1) > 0 {
+		w.log.Info("going without a picture", "error", "too many pictures lately")
+		return m.WithoutPicture()
+	}
+	png, err := dispatch.Draw(ctx, m.Picture, drawTimeout)
+	if err != nil {
+		w.log.Info("going without a picture", "error", err)
+		return m.WithoutPicture()
+	}
+	drawn := *m.Picture
+	drawn.Draw = func(context.Context) ([]byte, error) { return png, nil }
+	m.Picture = &drawn
+	return m
+}
+
+// illustrate follows a reply with its picture, if it has one, or with the picture's text if Slack refuses that.
 func (w *workspace) illustrate(ctx context.Context, d delivery, audience chat.Audience, p *chat.Picture) {
-	if p == nil || p.Fleeting {
+	if p == nil {
 		return
 	}
-	if err := w.sendPicture(ctx, d, audience, p); err != nil {
-		w.log.Info("going without a picture", "error", loggable(err))
+	err := w.sendPicture(ctx, d, audience, p)
+	if err == nil {
+		return
+	}
+	w.log.Info("going without a picture", "error", loggable(err))
+	if len(p.Text) == 0 {
+		return
+	}
+	text := fit(chat.Message{Body: p.Text}, w.slash)
+	if d.responseURL != "" && w.send(ctx, d, text, audience, false) == nil {
+		return
+	}
+	// The picture's attempts may have used the response URL up.
+	if err := w.answerByPost(ctx, d, text, audience); err != nil {
+		w.log.Warn("could not send a picture's text", "error", loggable(err))
 	}
 }
 
@@ -93,9 +128,6 @@ func (w *workspace) illustrate(ctx context.Context, d delivery, audience chat.Au
 // not wait for Slack to process the upload. Only chat.postMessage is known to
 // show an upload, so a public picture tries that first, and a private one last.
 func (w *workspace) sendPicture(ctx context.Context, d delivery, audience chat.Audience, p *chat.Picture) error {
-	if w.uploads.take(d.Request, forPicture, 1) > 0 {
-		return errors.New("too many pictures lately")
-	}
 	file, err := w.storePicture(ctx, p)
 	if err != nil {
 		return err

@@ -34,8 +34,9 @@ func (a *Adapter) Post(ctx context.Context, to chat.Place, m chat.Message) (chat
 		defer w.posting.Add(-1)
 		ctx = wire.Impatient(ctx, patience)
 	}
+	m = fit(m.WithoutPicture(), a.slash)
 	var timestamp string
-	err := a.sendFirst(layouts(fit(m, a.slash), home{workspace: to.Workspace}, ""), func(m message) (err error) {
+	err := a.sendFirst(layouts(m, home{workspace: to.Workspace}, ""), func(m message) (err error) {
 		_, timestamp, err = w.api(ctx).PostMessageContext(ctx, string(to.Channel), m.options())
 		return err
 	})
@@ -50,7 +51,8 @@ func (a *Adapter) Post(ctx context.Context, to chat.Place, m chat.Message) (chat
 // the message is posted instead. The post shows whether the channel is at fault.
 func (a *Adapter) Edit(ctx context.Context, in chat.Place, ref chat.MessageRef, m chat.Message) error {
 	ctx = wire.Impatient(wire.Repeatable(ctx), editPatience)
-	err := a.sendFirst(layouts(fit(m, a.slash), home{workspace: in.Workspace}, ""), func(m message) error {
+	m = fit(m.WithoutPicture(), a.slash)
+	err := a.sendFirst(layouts(m, home{workspace: in.Workspace}, ""), func(m message) error {
 		_, _, _, err := a.in(in.Workspace).
 			api(ctx).
 			UpdateMessageContext(ctx, string(in.Channel), string(ref), m.options())

@@ -82,7 +82,7 @@ func newScreen(out io.Writer, slash string, json bool) screen {
 // Print writes a message's text, in colour if out is a terminal. It is for
 // answers outside a conversation, so it shows no buttons and saves no files.
 func Print(out io.Writer, m chat.Message) error {
-	return newScreen(out, "/"+defaultCommand, false).print(entry{kind: publicKind, body: m.Body})
+	return newScreen(out, "/"+defaultCommand, false).print(entry{kind: publicKind, body: m.WithoutPicture().Body})
 }
 
 func (s screen) print(e entry) error {

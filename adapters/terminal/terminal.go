@@ -172,7 +172,7 @@ func say(format string, args ...any) chat.Reply {
 func (a *Adapter) entryFor(ctx context.Context, to chat.UserID, r chat.Reply) entry {
 	e := entry{
 		kind: replyKind(r), viewer: viewer{to, a.channel}, edited: r.InPlace,
-		body: r.Body, buttons: slices.Concat(r.Buttons...), form: r.Form,
+		body: r.WithoutPicture().Body, buttons: slices.Concat(r.Buttons...), form: r.Form,
 	}
 	var err error
 	e.files, err = a.folder.saveAll(ctx, r.Message)
@@ -230,7 +230,7 @@ func (steadyLink) Probe(context.Context, time.Time) bool { return true }
 func (a *Adapter) announce(in chat.Place, m chat.Message, edited bool) error {
 	e := entry{
 		kind: announceKind, viewer: viewer{channel: in.Channel}, edited: edited,
-		body: m.Body, buttons: slices.Concat(m.Buttons...),
+		body: m.WithoutPicture().Body, buttons: slices.Concat(m.Buttons...),
 	}
 	if a.handling {
 		a.held = append(a.held, e)

@@ -321,3 +321,25 @@ only ana sees: ana sent send map[a:Input: <@ben> b:x]
 		t.Error(got)
 	}
 }
+
+func TestAPictureIsShownAsItsText(t *testing.T) {
+	m := message("Solved.")
+	m.Picture = &chat.Picture{Fleeting: true, Text: []chat.Span{{Text: "5 10 25"}}}
+	postAndReply := func(publisher chat.Publisher) chat.Handler {
+		return func(ctx context.Context, r chat.Request) chat.Reply {
+			if _, err := publisher.Post(ctx, r.Place, m); err != nil {
+				t.Error(err)
+			}
+			return chat.Reply{Message: m}
+		}
+	}
+	for asJSON, want := range map[bool]string{false: "Solved.\n5 10 25", true: `Solved.\n5 10 25`} {
+		if got := run(t, terminal.Options{JSON: asJSON}, "solve\n", postAndReply); strings.Count(got, want) != 2 {
+			t.Errorf("the reply and the post are:\n%s", got)
+		}
+	}
+	var printed strings.Builder
+	if err := terminal.Print(&printed, m); err != nil || printed.String() != "Solved.\n5 10 25\n" {
+		t.Errorf("printed %q, with the error %v", &printed, err)
+	}
+}

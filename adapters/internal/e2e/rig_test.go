@@ -48,6 +48,7 @@ type rig struct {
 	origin      string // of the bot, in HTTP mode
 	adapter     standin.Adapter
 	handle      chat.Handler
+	finish      func()                     // stops the adapter, once it has sent all that it has to
 	handled     atomic.Int64               // requests that have reached the bot
 	fixedReply  atomic.Pointer[chat.Reply] // if set, it is given instead of asking the bot
 
@@ -103,7 +104,9 @@ func newRig(tb testing.TB, via route, options bot.Options, prepare ...func(*rig)
 		r.handled.Add(1)
 		return b.Handle(ctx, req)
 	}
-	r.Start(r.adapter, r.handle).AwaitReady()
+	run := r.Start(r.adapter, r.handle)
+	run.AwaitReady()
+	r.finish = run.Finish
 	if via.http {
 		r.origin = r.Listen(r.adapter.Mount)
 	} else if via.platform == chat.Slack {

@@ -25,6 +25,17 @@ func Illustrated(text string) chat.Message {
 	return m
 }
 
+// PictureText is what the picture of [Charted] shows.
+const PictureText = "5 10 25"
+
+// Charted returns [Illustrated] with small print, and with [PictureText] for where the picture is not shown.
+func Charted(text string) chat.Message {
+	m := Illustrated(text)
+	m.Body = append(m.Body, chat.Span{Kind: chat.SmallPrintSpan, Text: "\n"}, chat.Span{Text: "Small print."})
+	m.Picture.Text = []chat.Span{{Kind: chat.BlockSpan, Text: PictureText}}
+	return m
+}
+
 // Publicly returns m as a reply that the channel sees.
 func Publicly(m chat.Message) chat.Reply { return chat.Reply{Message: m, Audience: chat.Public} }
 
