@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/feature/solving"
 	"github.com/coinbot/coinbot/bot/internal/feature/teaching"
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
+	"github.com/coinbot/coinbot/bot/internal/text/say"
 )
 
 // features holds the features that have state or deadlines.
@@ -49,6 +51,10 @@ func newTable(f features) *command.Table {
 		grammar.Class: course.ListClasses, grammar.Set: course.ListUsableSets,
 		grammar.Assignment: teaching.ListAssignments, grammar.Student: teaching.ListStudents,
 	}}
+	t.Overview = func(ctx context.Context, c command.Call) (say.Message, error) {
+		role, err := f.classes.RoleOf(ctx, c)
+		return overview(role), err
+	}
 	t.Add(slices.Concat(solving.Commands(), f.games.Commands(), f.quizzes.Commands(), f.classes.Commands(),
 		privacy.Commands(f.quizzes.Wake), helper{t, f.classes}.commands())...)
 	return t

@@ -164,3 +164,16 @@ func TestAButtonThatCannotBeReadOffersItsCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestACorrectionsButtonHoldsNoArgument(t *testing.T) {
+	c := newClass(t)
+	run := c.send("lee", "quiz ad name:week1 question:How many? correct:4711").button("Run quiz add")
+	if strings.Contains(run, "4711") {
+		t.Errorf("the key is in %q", run)
+	}
+	c.send("lee", run)
+	c.send("lee", "quiz preview week1").says("4711")
+
+	run = c.send("zoe", "slove "+strings.Repeat("7 ", 300)).button("Run solve")
+	c.send("zoe", run).says("DRAW")
+}

@@ -77,7 +77,7 @@ func (h helper) help(ctx context.Context, c command.Call) (r say.Reply, _ error)
 	case i >= 0 && h.Specs[i].Summary != "":
 		r.Message = manual(h.Commands[i])
 	default:
-		return r, h.Specs.Unknown(topic)
+		return r, h.UnknownTopic(ctx, c, topic)
 	}
 	return r, nil
 }

@@ -30,6 +30,8 @@ func parsed(text string, options map[string]string) string {
 	spec, args, err := parse(strings.ReplaceAll(text, "@ben", "<@ben>"), options)
 	if r, refused := errors.AsType[*say.Refusal](err); refused {
 		return fmt.Sprint("refused: ", r.Body)
+	} else if err != nil {
+		return err.Error()
 	}
 	return string(spec.Name) + strings.TrimSuffix(strings.TrimPrefix(fmt.Sprint(args), "{map"), "}")
 }
@@ -52,6 +54,13 @@ func TestParse(t *testing.T) {
 		"table cell:2,4 5 10 25 10":                 "table[cell:2,4 coins:5 10 25 10]",
 		"play @ben 5 10 25 10":                      "play[coins:5 10 25 10 opponent:ben]",
 		"play greedy size 10":                       "play[level:greedy size:10]",
+		"play with @ben":                            "play[opponent:ben]",
+		"play a game against the greedy bot":        "play[level:greedy]",
+		"play @ben with 5 10":                       "play[coins:5 10 opponent:ben]",
+		"check [8,15,3,7] 15":                       "check[answer:15 coins:[8,15,3,7]]",
+		"check (1, 5, 2) = false private:no":        "check[answer:false coins:(1, 5, 2) private:no]",
+		"check 8 15 3 7 is -2":                      "check[answer:-2 coins:8 15 3 7]",
+		"check 8 15 3 7 22":                         "check[coins:8 15 3 7 22]",
 		"take R":                                    "take[side:right]",
 		"quiz start 8 hard":                         "quiz start[level:hard questions:8]",
 		"quiz start week3 graded":                   "quiz start[graded:yes set:week3]",

@@ -120,6 +120,8 @@ type Table struct {
 	Commands     []Command
 	Specs        grammar.Specs // Specs[i] belongs to Commands[i]
 	Autocomplete map[grammar.Noun]Autocompleter
+	// Overview returns the first page of help. Text that is no command gets its buttons.
+	Overview func(context.Context, Call) (say.Message, error)
 }
 
 // Add appends commands.
@@ -139,11 +141,8 @@ func (t *Table) Serve(ctx context.Context, c Call) (_ grammar.Verb, _ say.Reply,
 		return "", say.Reply{}, err
 	}
 	cmd, typed, err := t.read(c.Request)
-	if isPress := c.Request.Origin != chat.Typed && !c.Request.Submitted; isPress && err != nil {
-		err = cmd.OutOfDate()
-	}
 	if err != nil {
-		return cmd.Name, say.Reply{}, err
+		return cmd.Name, say.Reply{}, t.refuseUnread(ctx, c, cmd, err)
 	}
 	c.Spec = &cmd.Spec
 	c.Args, err = t.check(ctx, c, typed)
@@ -155,6 +154,8 @@ func (t *Table) Serve(ctx context.Context, c Call) (_ grammar.Verb, _ say.Reply,
 		return cmd.Name, reply, err
 	case err == nil:
 		reply, err = cmd.run(ctx, c, cmd.Light)
+	case isPhrase(c.Request, cmd):
+		return cmd.Name, reply, t.refusePhrase(ctx, c, cmd)
 	}
 	if next, ok := errors.AsType[forward](err); ok {
 		c.Request.Text, c.Request.Options = string(next.verb), next.typed

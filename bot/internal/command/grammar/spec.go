@@ -6,6 +6,7 @@ package grammar
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -172,33 +173,33 @@ func (t Specs) GroupSummary(group Verb) string {
 	return ""
 }
 
+// ErrUnknown reports that text names no command. [Specs.Guess] tells what may have been meant.
+var ErrUnknown = errors.New("no such command")
+
 // Find takes a command's name off the front of text, and returns its index.
-// With no name, or only a group's, the command is [Help].
+// With no name, or only a group's, the command is [Help]. The only error is [ErrUnknown].
 func (t Specs) Find(text string) (index int, rest string, _ error) {
 	text = strings.TrimSpace(text)
 	if strings.HasPrefix(text, "*") && !strings.Contains(strings.Trim(text, "*"), "*") {
 		text = strings.Trim(text, "*") // all of it is in bold
 	}
-	first, rest := cutWord(text)
-	name := Verb(strings.ToLower(say.Unmark(first)))
-	if first == "" || t.GroupSummary(name) != "" {
-		var verb string
-		verb, rest = cutWord(rest)
-		if verb == "" || strings.EqualFold(verb, string(Help)) {
-			return t.Find(Help.With(HelpTopic.Just(string(name))))
-		}
-		name += " " + Verb(strings.ToLower(say.Unmark(verb)))
+	name, rest := t.cutName(text)
+	if group := Verb(strings.TrimSuffix(string(name), " "+string(Help))); t.GroupSummary(group) != "" {
+		return t.Index(Help), string(group), nil
+	}
+	if name == "" && rest == "" {
+		name = Help
 	}
 	if i := t.Index(name); i >= 0 {
 		return i, rest, nil
 	}
 	// A misspelt verb must not be read as the heading of a pasted row.
-	if _, slip := t.guess(name); !slip {
+	if t.slips(text) == nil {
 		if i := slices.IndexFunc(t, func(s *Spec) bool { return s.Claims != nil && s.Claims(text) }); i >= 0 {
 			return i, text, nil
 		}
 	}
-	return 0, "", t.Unknown(name)
+	return 0, "", ErrUnknown
 }
 
 // Index returns the place of the command that has a name or a synonym, or -1.

@@ -1,6 +1,9 @@
 package playing
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
 	"github.com/coinbot/coinbot/bot/internal/command/grammar"
@@ -56,7 +59,7 @@ var (
 func (f *Feature) Commands() []command.Command {
 	return []command.Command{
 		{Handler: command.Anyone(f.play), Spec: grammar.Spec{
-			Name: rows.Play, Summary: "Play the bot, or challenge someone",
+			Name: rows.Play, Summary: "Play the bot, or challenge someone", Reword: dropFiller,
 			Section: "Play",
 			Options: grammar.Options(opponentOption, anyoneOption, rows.Level, coinsOption, rows.Size, firstOption,
 				gate.OnlyMe, rows.Together, rows.VoteTime, rows.Pace),
@@ -148,4 +151,12 @@ func (f *Feature) Commands() []command.Command {
 			Options: grammar.Options(opponentOption, anyoneOption, coinsOption, rows.Size, firstOption),
 		}},
 	}
+}
+
+// dropFiller lets "play with @ben" and "play a game against the bot" be read as commands.
+func dropFiller(text string) string {
+	filler := []string{"with", "against", "vs", "vs.", "versus", "the", "bot", "again"}
+	words := strings.Split(strings.TrimPrefix(text, "a game"), " ")
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(filler, strings.ToLower(word)) })
+	return strings.Join(words, " ")
 }

@@ -113,9 +113,14 @@ func dropColons(text string) string {
 	return text
 }
 
-// nameMoves reads letters after a row as its moves.
-func nameMoves(text string) string {
-	return trailingMoves().ReplaceAllString(dropColons(text), "$1 moves:$2$3")
+// trailingAnswer matches a row that is closed by its bracket or by "is", and then one answer.
+var trailingAnswer = lazy.Regexp(
+	`(?i)^(?:([\[({][^\pL:\[\](){}]+[\])}])[ ,]*(?:is |=)?|([^\pL:=]+) is ) *([-−]?\pN+|true|false)(\s\w+:\w+)?$`)
+
+// nameClaim reads letters after a row as its moves, and a number that cannot be a coin as the answer.
+func nameClaim(text string) string {
+	text = trailingMoves().ReplaceAllString(dropColons(text), "$1 moves:$2$3")
+	return trailingAnswer().ReplaceAllString(text, "$1$2 answer:$3$4")
 }
 
 func checkMoves(ctx context.Context, c command.Call, r cleared.Row) (say.Message, error) {

@@ -77,7 +77,7 @@ func Commands() []command.Command {
 		{Handler: command.Anyone(checkProblem), Spec: grammar.Spec{
 			Name:    rows.Check,
 			Summary: "Check your answer or your moves",
-			Reword:  nameMoves,
+			Reword:  nameClaim,
 			Section: "A row",
 			Options: grammar.Options(
 				rows.Coins,
