@@ -149,3 +149,12 @@ func BenchmarkFullSet(b *testing.B) {
 		})
 	}
 }
+
+func TestAConfirmationComesWithEveryQuestionAsItWasRead(t *testing.T) {
+	c := newConversation(t, bot.Options{})
+	asked := c.upload("ana", "quiz save week1", []byte("Frage,p,q,Lösung\nOne?,x,y,A\nTwo?,v,w,B\n"))
+	if got, want := asked.file("as-read.txt"), "Q1: One? → A\nA: x · B: y\nQ2: Two? → B\nA: v · B: w\n"; got != want {
+		t.Errorf("the file has %q, not %q", got, want)
+	}
+	c.send("ana", "quiz sets").says("no sets")
+}

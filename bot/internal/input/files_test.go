@@ -126,6 +126,8 @@ func TestFilesOfQuestions(t *testing.T) {
 		{"One?\nA) x ✅\nB) y ❌\n\nTwo?\nA) x ❌\nB) y ✅", "", two, ""},
 		{"1. One?\n*a. x\nb. y\n\n2. Two?\na. x\n*b. y", "Save 2", two, "a mark on the right choice"},
 		{"1. One?\n- **A) x**\n- B) y\n\n2. Two?\n- A) x\n- B) **y**", "Save 2", two, ""},
+		{"1. One?\n***a) x***\nb) y\n\n2. Two?\na) x\n***b) y***", "Save 2", two, ""},
+		{"Q1：One?\nA. x\nB. y\nANSWER: A\nQ2：Two?\nA. x\nB. y\nANSWER: B", "", two, ""},
 		{"1. One?\n- x (richtig)\n- y\n\n2. Two?\n- x\n- y (richtig)", "Save 2", two, ""},
 		{"One?\nA. x (fast)\nB. int*\nANSWER: B", "", "One?|x (fast)|*int*", ""},
 		{"1. One?\nA. x\nB. y\n2. Two?\nA. x\nB. y\n\nKey\n1-A, 2-B", "", two, ""},
@@ -141,7 +143,7 @@ func TestFilesOfQuestions(t *testing.T) {
 		{"1. One?\nA. x\nB. y\n2. Two?\nA. x\nB. y\n\nKey:\n1.(a) 2.(b)", "", two, ""},
 		{"2,Loops,It is the first.,T\n2,Loops,It is the second.,F", "Save 2", "first.|*True|False / second.|True|*False", ""},
 		{"One?\nA. x\nB. y\nANSWER: A) y", "", "", "is not one of the choices"},
-		{"One?\n- [x] x\n- [x] y", "Save 1", "One?|*x|*y", "can pick only one"},
+		{"One?\n- [x] x\n- [x] y", "Save 1", "One?|*x|*y", "Students pick one"},
 
 		{"One?\nA. x\nB. y\nAnswer: **B** - it is the last of them", "", "One?|x|*y", "because it is the last"},
 
@@ -166,6 +168,29 @@ func TestFilesOfQuestions(t *testing.T) {
 			"p,q,r,s,t\nOne?,x,y,B,A\nTwo?,x,y,A,B", "Change>Line 1>Column 1>Column 5>Column 2>Column 3>Save", two,
 			"Which line has the headings?",
 		},
+
+		// Readings that are likely to be wrong.
+		{
+			"Question,Answer,Score\nOne?,true,100\nOne?,false,0\nTwo?,4,1\nThree?,5,1", "Save the other 2", "Two?|4 / Three?|5",
+			`Line 3: "One?" is asked more than once`,
+		},
+		{"One?\nA. x\nB. y\nANSWER: A\nOne?\nA. y\nB. x\nANSWER: B", "", "One?|*x|y / One?|y|*x", ""},
+		{"One?\nA. x\nB. y\nANSWER: A\nOne?\nA. y\nB. x\nANSWER: A", "", "", "with different answers"},
+		{"Question,Answer\nOne?,Paris\nTwo?,Rome\nThree?,4", "", "", "can use only 1, so I may have misread"},
+		{
+			"Question,Answer,Unit\nOne?,Paris,\nTwo?,Rome,\nThree?,4,m", "Change>Line 1>Column 1>Column 2>None>Save the other 1",
+			"Three?|4", "",
+		},
+		{
+			"Frage,p,q,r\nOne?,5,6,7\nTwo?,x,y,z", "Line 1>Column 1>Column 4>Column 2>Column 3>Yes>Save 2",
+			"One?|5|6|*7 / Two?|x|*z|y", "Which column says what is right?",
+		},
+		{"Question,A,B,Correct\nOne?,x,y,1\nTwo?,x,y,1", "Positions, from 0>Save 2", "One?|x|*y / Two?|x|*y", ""},
+		{"Question,A,B,C,Correct\nOne?,x,y,z,\"A,C\"", "Save 1", "One?|*x|y|*z", "Students pick one"},
+		{"Question,Options,Key\nOne?,\"x, y\",x\nTwo?,\"x, y\",y", "Save 2", two, ""},
+		{"One?\nA. x\nB. y\nANSWER: A\nPart two\nSo, Two?\nA. x\nB. y\nANSWER: B", "Save 2", two, "Line 5: I am not sure"},
+		{"Pregunta 1: One?\nA. x\nB. y\nANSWER: A", "Save 1", "One?|*x|y", "Line 1: I am not sure"},
+		{"1. Level: easy\nA. x\nB. y\nANSWER: A\n2. Which\nTopic: sums\nA. x\nB. y\nANSWER: A", "Save 2", "easy|*x|y / sums|*x|y", "Lines 1 and 5"},
 
 		// Cells.
 		{"Question,A,B,Correct\nHalf?,2-Jan,1,A\nOne?,x,y,A", "Save the other 1", "One?|*x|y", "date under A (2-Jan)"},

@@ -35,7 +35,9 @@ func saveSet(ctx context.Context, c command.Call) (r say.Reply, err error) {
 	}
 	read, file, err := readSet(ctx, c)
 	if question, ok := errors.AsType[*ask.Question](err); ok {
-		return c.AskAboutFile(ctx, question, file)
+		unconfirmed, _ := errors.AsType[setfile.UnconfirmedError](err)
+		set.Questions = unconfirmed.Questions
+		return askAboutSet(ctx, c, question, file, set)
 	} else if mistake, ok := errors.AsType[advice.Error](err); ok {
 		return r, rowsOption.Blame(say.Refuse("%s Nothing was saved.", mistake).
 			Offering(grammar.HelpButton("Help", saveVerb)))
@@ -68,6 +70,21 @@ func saveSet(ctx context.Context, c command.Call) (r say.Reply, err error) {
 	}
 	offerSet(&r.Message, set)
 	err = errors.Join(offerRegrades(ctx, c, &r.Message, set), saySet(ctx, c, &r.Message, set, read.Notes...))
+	return r, err
+}
+
+// askAboutSet puts the reader's question, with a file of whatever questions the sender would be agreeing to.
+func askAboutSet(ctx context.Context, c command.Call, q *ask.Question, file []byte, set quiz.Set) (say.Reply, error) {
+	if len(set.Questions) == 0 {
+		return c.AskAboutFile(ctx, q, file)
+	}
+	all, err := listQuestions(ctx, c, set, 0, len(set.Questions))
+	if err != nil {
+		return say.Reply{}, err
+	}
+	q.Details = slices.Insert(q.Details, 0, "Check the questions and keys in as-read.txt.")
+	r, err := c.AskAboutFile(ctx, q, file)
+	all.attach(&r.Message, "as-read.txt")
 	return r, err
 }
 

@@ -17,6 +17,7 @@ import (
 type Account struct {
 	Layout    []string // how the file was read
 	Guessed   bool     // the file itself does not state that layout
+	Named     bool     // the sender has named the columns
 	MayChange bool     // the sender is offered to name the columns, which [Answers.Changed] then reports
 
 	leftOut int // questions
@@ -104,13 +105,16 @@ func (a *Account) Confirm(answers Answers, good int) error {
 	}
 	q := Question{Topic: "save", Details: details}
 	switch {
-	case details == nil && !a.Guessed, good+a.leftOut == 0 && !a.MayChange:
+	case details == nil && !a.Guessed && !a.Named, good+a.leftOut == 0 && !a.MayChange:
 		return nil
 	case good == 0 && len(a.faults) == 1 && !a.MayChange:
 		return advice.Error(a.faults[0].text)
 	case good == 0:
 		q.Text = fmt.Sprintf("I found %s, and can use none. Correct the file and send it again.",
 			say.Count(a.leftOut, "question"))
+	case len(a.faults) > good && !a.Named: // the few that fit may do so by chance
+		q.Text = fmt.Sprintf("I found %s, and can use only %s, so I may have misread the file. "+
+			"Correct it and send it again.", say.Count(good+a.leftOut, "question"), say.Thousands(good))
 	case a.leftOut == 0:
 		q.Text = fmt.Sprintf("I read %s, and left out none. Is this right?", say.Count(good, "question"))
 		q.Options = []Option{{"Save " + say.Count(good, "question"), "y"}}
@@ -124,7 +128,9 @@ func (a *Account) Confirm(answers Answers, good int) error {
 }
 
 // Ask is like [Answers.To], and also shows the layout, on which the question may depend.
+// A file that needed a question also needs confirming, so that the sender sees what came of the answer.
 func (a *Account) Ask(answers Answers, q Question) (string, error) {
+	a.Guessed = true
 	q.Details = slices.Concat(a.Layout, q.Details)
 	if a.MayChange {
 		q.Options = append(q.Options, change)

@@ -113,6 +113,9 @@ func TestEveryLineIsAccountedFor(t *testing.T) {
 		f := madeFile{Rand: rand.New(rand.NewPCG(seed, 0)), keys: map[string]string{}}
 		[]func(){f.text, f.text, f.table}[seed%3]()
 		text := strings.Join(f.lines, "\n")
+		if 2*len(f.keys) <= len(f.keys)+f.faulty {
+			continue // a reading that fits no more than half is not proposed
+		}
 		set, err := Read(t.Context(), seeded(), sheet.FromText(text), "")
 		q, asked := errors.AsType[*ask.Question](err)
 		if asked {
@@ -157,8 +160,8 @@ func TestEveryLineIsAccountedFor(t *testing.T) {
 
 func TestQuestionsPastTheLimitAreCounted(t *testing.T) {
 	for _, text := range []string{
-		"Question,Answer\n" + strings.Repeat("Sum?,4\n", quiz.MaxSetQuestions+700) + strings.Repeat("Sum?,x\n", 5),
-		strings.Repeat("Sum?\nANSWER: x\n", 305) + strings.Repeat("Sum?\nANSWER: 4\n", quiz.MaxSetQuestions+400),
+		"Question,Answer\n" + strings.Repeat("Sum?,4\n", quiz.MaxSetQuestions+700) + strings.Repeat("Odd?,x\n", 5),
+		strings.Repeat("Odd?\nANSWER: x\n", 305) + strings.Repeat("Sum?\nANSWER: 4\n", quiz.MaxSetQuestions+400),
 	} {
 		_, _, err := describe(text)
 		if q, asked := errors.AsType[*ask.Question](err); !asked || !strings.Contains(q.Text, "left out 705.") ||

@@ -17,7 +17,9 @@ var (
 	headingMark = lazy.Regexp(`^#{1,6} +`)
 	// questionNumber would be wrong once homework has shuffled the questions.
 	questionNumber = lazy.Regexp(
-		`(?i)^(?:(?:q|question) ?(?:#?(\d{1,4})(?: ?[.):]\s*|\s+[-–—]\s+|$)|:\s*)|(\d{1,4})\\?[.)](?:\s+|$))`)
+		`(?i)^(?:(?:q|question) ?(?:#?(\d{1,4})(?: ?[.):：]\s*|\s+[-–—]\s+|$)|:\s*)|(\d{1,4})\\?[.)](?:\s+|$))`)
+	// leadingLabel matches a start like "Pregunta 3:", which may be no part of a question.
+	leadingLabel = lazy.Regexp(`^\PL{0,4}\pL{1,15} ?(?:\d+[.):：]|[:：] *\S)`)
 )
 
 // bare returns a line without the marks of a heading or of bold type.
@@ -49,27 +51,19 @@ func openingOf(l textLine) (_ opening, number int) {
 
 // usualOpening returns the opening that most questions have, if there is one.
 func usualOpening(lines []textLine) opening {
-	var counted, headed, above []opening
+	var all, above []opening
 	questions := 0
 	for i, l := range lines {
 		if o, _ := openingOf(l); o != (opening{}) && !slices.Contains(above, o) {
 			above = append(above, o)
 		}
-		if l.choices == nil && (l.kind != keyLine || above == nil && i > 0) {
-			continue
+		if l.choices != nil || l.kind == keyLine && (above != nil || i == 0) {
+			all, questions, above = append(all, above...), questions+1, nil
 		}
-		for _, o := range above {
-			if o.counted {
-				counted = append(counted, o)
-			} else {
-				headed = append(headed, o)
-			}
-		}
-		questions, above = questions+1, nil
 	}
-	if o, n := commonest(counted); 2*n > questions {
+	if o, n := commonest(filter(all, func(o opening) bool { return o.counted })); 2*n > questions {
 		return o
-	} else if o, n := commonest(headed); 2*n > questions && n > 1 {
+	} else if o, n := commonest(all); 2*n > questions && n > 1 {
 		return o
 	}
 	return opening{}
@@ -147,8 +141,8 @@ func (b block) cut() (first block, rest []textLine) {
 
 func (b block) goesOnAfterKey() bool {
 	key := slices.IndexFunc(b.tail, isKeyLine)
-	isText := func(l textLine) bool { return isFilled(l) && !isHeading(l) }
-	return key >= 0 && slices.ContainsFunc(b.tail[key+1:], isText)
+	return key >= 0 &&
+		slices.ContainsFunc(b.tail[key+1:], func(l textLine) bool { return isFilled(l) && !isHeading(l) })
 }
 
 func asks(l textLine) bool { return l.kind == proseLine && strings.HasSuffix(unstarred(l.raw), "?") }
@@ -230,7 +224,7 @@ func (r *reader) readBlock(b block, othersOpened, explained bool) place {
 	all := slices.Concat(stem, []textLine{b.choices}, b.tail)
 	d := Draft{Text: stemText(stem), Choices: texts(b.choices.choices)}.tidy()
 	d.line = all[slices.IndexFunc(all, isFilled)].number
-	if isUnclear(b, stem) || othersOpened && !b.opened {
+	if isUnclear(b, stem, d.Text) || othersOpened && !b.opened {
 		r.Doubt(d.line, "I am not sure where the question's text begins and ends.")
 	}
 	where := r.readKey(&d, b)
@@ -256,9 +250,6 @@ func (r *reader) readKey(d *Draft, b block) place {
 		return ""
 	case i < 0:
 		d.Correct, d.keys = "choice "+marked, byLetter
-		if len(marked) > 1 {
-			r.Doubt(d.line, "several choices are marked, but students can pick only one.")
-		}
 		return byAMark
 	case count(b.tail, isKeyLine) > 1:
 		d.flaw = Correct.errorf("It has two answers. Put several right choices on one line, as in ANSWER: A, C.")
@@ -304,23 +295,16 @@ func (r *reader) trimStem(b block) []textLine {
 	return stem
 }
 
-// isUnclear reports whether a question's text may have taken in something else: another question, or its own choices.
-func isUnclear(b block, stem []textLine) bool {
-	paragraphs := 0
-	for i, l := range stem {
-		_, number := openingOf(l)
-		opensTheNext := b.opened && number == b.number+1
-		asksInAList := !b.opened && asks(l) && l.item.style != 0
-		if i > 0 && (opensTheNext || asksInAList || l.kind == explainingLine) {
-			return true
-		} else if l.kind == proseLine && (i == 0 || !isFilled(stem[i-1])) {
-			paragraphs++
-		}
+// isUnclear reports whether a question's text may have taken in something else: a label, a stray line, another
+// question, or its own choices. Only an opening shows that several lines of prose belong together.
+func isUnclear(b block, stem []textLine, text string) bool {
+	isForeign := func(l textLine) bool {
+		o, number := openingOf(l)
+		return number == b.number+1 && b.opened || l.value != "" && !o.counted
 	}
 	prose := count(stem, isProse)
-	mayHoldChoices := b.choices.choices == nil && b.tail != nil && prose > 2
-	goesOnAfterAsking := len(stem) > 1 && !b.opened && (count(stem, asks) > 1 || prose > 1 && stem[0].label != "")
-	return mayHoldChoices || goesOnAfterAsking || !b.opened && paragraphs > 1
+	isLoose := prose > 1 && !b.opened || prose > 2 && b.choices.choices == nil && b.tail != nil
+	return isLoose || leadingLabel().MatchString(text) || slices.ContainsFunc(stem[min(len(stem), 1):], isForeign)
 }
 
 // stemText joins a question's lines, without its number and the marks round its first words.

@@ -22,8 +22,8 @@ const byLetters = 'A'
 
 // splitCells splits each draft's one cell of choices at the first separator that most of the cells have, or else
 // at commas. With mayBeOne, as under a heading for a wrong answer, a comma outside a list is part of a choice.
-// It returns the drafts whose choices are in doubt.
-func splitCells(drafts []*Draft, mayBeOne bool) (odd []*Draft) {
+// It reports whether it split at commas outside a list, which is a guess.
+func splitCells(drafts []*Draft, mayBeOne bool) (guessed bool) {
 	separators := []byte{'\n', '|', ';', byLetters}
 	splits := func(d *Draft, separator byte) bool { return len(splitAt(d.Choices[0], separator)) > 1 }
 	best := slices.IndexFunc(separators, func(separator byte) bool {
@@ -40,13 +40,10 @@ func splitCells(drafts []*Draft, mayBeOne bool) (odd []*Draft) {
 		case mixed:
 			d.flaw = Choices.errorf("The choices in %s are not separated like the others.", say.Quote(cell))
 		case !mayBeOne:
-			d.Choices = splitAt(cell, ',')
-			if len(d.Choices) != len(drafts[0].Choices) { // a choice may have a comma of its own
-				odd = append(odd, d)
-			}
+			d.Choices, guessed = splitAt(cell, ','), true
 		}
 	}
-	return odd
+	return guessed
 }
 
 // withoutLetters takes the letters off choices, if all are lettered in order.

@@ -11,17 +11,20 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 )
 
-// settle completes a table's parts: as the sender says, if they chose to, or else by a guess for them to confirm.
+// settle completes a table's parts by a guess, for the sender to confirm. They name the parts instead if they
+// choose to, or if the guess at the column of answers does not fit most rows.
 func (r *reader) settle(t table) (_ table, err error) {
 	t.forgetDoubtful()
 	onlyOfRows := t.isOfRows() && !t.has(unknownPart)
-	switch {
-	case onlyOfRows, t.has(rowPart) && !t.isKeyed():
+	if onlyOfRows || t.has(rowPart) && !t.isKeyed() {
 		return t, nil
-	case r.answers.Changed():
+	}
+	keyIsKnown, mayGuess := t.has(correctPart), len(t.unknownColumns()) > 0
+	r.Guessed = mayGuess && t.guess()
+	r.Named = r.answers.Changed() || r.Guessed && !keyIsKnown && !t.fitsMostRows()
+	r.MayChange = mayGuess && !r.Named
+	if r.Named {
 		t, err = askForParts(r.answers, t)
-	case len(t.unknownColumns()) > 0:
-		r.MayChange, r.Guessed = true, t.guess()
 	}
 	show := func(what string, columns []int) {
 		if n := len(columns); n == 1 {
@@ -78,6 +81,11 @@ func (t *table) guess() bool {
 		t.set(explanationPart, t.unknownColumns()[i])
 	}
 	return guessed
+}
+
+func (t table) fitsMostRows() bool {
+	rows := filter(t.Top(sheet.TopRows), func(row sheet.Row) bool { return row.Filled() > 1 })
+	return 2*count(rows, func(row sheet.Row) bool { return t.fit(row) > 0 }) > len(rows)
 }
 
 // asks says how much a column's cells look like questions: long, different, and with question marks.
@@ -168,9 +176,8 @@ func (t *table) forgetDoubtful() {
 	for n, i := range choices {
 		label := t.labels[i]
 		inOrder := label == 'a'+byte(n) || label == '1'+byte(n)
-		followsZero := n == 0 && label == '1' && i > 0 && strings.HasSuffix(t.Heading.Cells[i-1], "0")
 		isMislabelled := inOrder != (len(choices) > 1) // one column alone holds all the choices, and has no label
-		if t.parts[i] == choicePart && (t.has(wrongChoicePart) || followsZero || isMislabelled) {
+		if t.parts[i] == choicePart && (t.has(wrongChoicePart) || isMislabelled) {
 			t.set(unknownPart, choices...)
 		}
 	}

@@ -2,13 +2,11 @@ package setfile
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/coinbot/coinbot/bot/internal/input/ask"
 	"github.com/coinbot/coinbot/bot/internal/input/lazy"
-	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 )
 
@@ -32,8 +30,10 @@ var templateKey = lazy.Regexp(`(?i)choose at least one|answer #`)
 
 // withChoices returns the drafts that have both choices and an answer.
 func (r *reader) withChoices() []*Draft {
-	drafts := r.drafts[:min(len(r.drafts), quiz.MaxSetQuestions+mostFaulty)]
-	return filter(drafts, func(d *Draft) bool { return d.Correct != "" && cmp.Or(d.Choices...) != "" && d.keys == "" })
+	return filter(
+		r.usable(),
+		func(d *Draft) bool { return d.Correct != "" && cmp.Or(d.Choices...) != "" && d.keys == "" },
+	)
 }
 
 // settleChoices completes the choices of a table's drafts, and decides once for all of them how to read the answers.
@@ -42,10 +42,10 @@ func (r *reader) settleChoices(t table) (err error) {
 	if len(drafts) == 0 {
 		return nil
 	}
-	if len(columns) == 1 {
-		for _, d := range splitCells(drafts, beside) {
-			r.Doubt(d.line, "the choices may be split wrongly. "+d.example())
-		}
+	heading := t.Heading.Cells[t.columns(correctPart)[0]]
+	r.anyRight = t.isOfRows() || templateKey().MatchString(heading)
+	if len(columns) == 1 && splitCells(drafts, beside) {
+		r.Guessed = true
 	}
 	if !beside && len(drafts) > 1 && 2*count(drafts, (*Draft).isAnswered) < len(drafts) {
 		answer, err := r.Ask(r.answers, ask.Question{
@@ -61,10 +61,10 @@ func (r *reader) settleChoices(t table) (err error) {
 	if !beside {
 		// A heading such as choice1 is for a program, which may well count from 0.
 		numbered := slices.Contains(strings.Fields(t.Heading.Cells[columns[0]]), "1")
-		return r.settleKeys(drafts, t.Heading.Cells[t.columns(correctPart)[0]], numbered)
+		return r.settleKeys(drafts, heading, numbered)
 	}
 	for _, d := range drafts {
-		wrong := slices.DeleteFunc(d.Choices, func(choice string) bool { return choice == "" })
+		wrong := filter(d.Choices, isText)
 		d.Choices, d.keys = slices.Insert(wrong, r.dealer.Rand.IntN(len(wrong)+1), d.Correct), byText
 	}
 	return nil
@@ -102,8 +102,6 @@ func (r *reader) decideConvention(drafts []*Draft, heading string, numbered bool
 	fitting := filter(candidates, func(c convention) bool { return fits[c] == len(readable) })
 	mayBeMistypedNumbers := !numbered && len(readable) < 3 && !slices.ContainsFunc(readable, (*Draft).isInWords)
 	switch {
-	case len(readable) == 0:
-		return byText, nil
 	case slices.Contains(fitting, fromZero) && !slices.Contains(fitting, byPosition): // a 0 may also be a slip
 		fitting = append(fitting, byPosition)
 	case slices.Equal(fitting, []convention{byPosition}) && mayBeMistypedNumbers:
@@ -131,20 +129,26 @@ func (r *reader) decideConvention(drafts []*Draft, heading string, numbered bool
 	return fitting[0], nil
 }
 
-// example shows a draft as it was read, with the choices that its answer is taken to mean.
+// example shows a draft as it was read.
 func (d Draft) example() string {
+	text := say.Quote(d.Text) + " has "
 	var choices []string
-	for _, choice := range d.Choices[:min(len(d.Choices), maxChoices)] {
-		if choice != "" {
-			choices = append(choices, say.Quote(choice))
-		}
+	for _, choice := range filter(d.Choices[:min(len(d.Choices), maxChoices)], isText) {
+		choices = append(choices, say.Quote(choice))
 	}
-	if choices == nil {
-		return fmt.Sprintf("%s has the answer %s.", say.Quote(d.Text), say.Quote(d.Correct))
+	if choices != nil {
+		text += "the choices " + strings.Join(choices, ", ") + ", and "
 	}
-	if right := d.rightChoices(d.keys); d.keys != "" && len(right) == 1 {
-		d.Correct = d.Choices[right[0]]
-	}
-	return fmt.Sprintf("%s has the choices %s, and the answer %s.",
-		say.Quote(d.Text), strings.Join(choices, ", "), say.Quote(d.Correct))
+	return text + "the answer " + say.Quote(d.answer()) + "."
 }
+
+// answer returns the texts of the right choices once the file's convention is known, and otherwise what was written.
+func (d Draft) answer() string {
+	var texts []string
+	for _, i := range d.under(d.keys) {
+		texts = append(texts, d.Choices[i])
+	}
+	return cmp.Or(strings.Join(texts, " or "), d.Correct)
+}
+
+func isText(text string) bool { return text != "" }

@@ -96,9 +96,6 @@ func (d Draft) Read(dealer Dealer) (r Reading, err error) {
 		d.Choices, d.Correct = []string{"True", "False"}, truthOf(d.Correct)
 	} else if isBare && isRow && !strings.Contains(d.Text, "\n") {
 		d.row, d.Text = d.Text, ""
-		if d.kind != "" {
-			d.row += " | " + d.kind + " |"
-		}
 	}
 
 	var q quiz.Question
@@ -183,7 +180,7 @@ func tidyText(text string) string {
 
 // rowQuestion makes a question that the bot words and solves.
 func (d Draft) rowQuestion(dealer Dealer) (q quiz.Question, notes []string, err error) {
-	q, err = parseLine(d.row)
+	q, err = parseLine(d.row + " | " + d.kind)
 	if err != nil {
 		return q, nil, err
 	}

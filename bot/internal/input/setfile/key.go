@@ -25,6 +25,8 @@ var (
 // longestKey is more bytes than a choice and its letter can have, so longer text need not be compared.
 const longestKey = 5 * maxChoice
 
+const severalRight = "several choices are right. Students pick one, and any of them earns the point."
+
 // keyedChoices returns the choices that are filled in, with the right ones marked.
 func (d Draft) keyedChoices() (choices []quiz.Choice, notes []string, err error) {
 	for i, text := range d.Choices {
@@ -63,7 +65,7 @@ func (d Draft) keyedChoices() (choices []quiz.Choice, notes []string, err error)
 		choices[i].Right = slices.Contains(right, slices.Index(d.Choices, c.Text))
 	}
 	if len(right) > 1 {
-		notes = append(notes, "several choices are right. Students pick one, and any of them earns the point.")
+		notes = append(notes, severalRight)
 	}
 	return choices, notes, nil
 }

@@ -140,12 +140,8 @@ func cutKeyList(lines []textLine) map[int][]textLine {
 		l, found := lines[i], listedKeys(unstarred(lines[i].raw))
 		if l.kind != proseLine || found == nil {
 			continue
-		}
-		for above := i - 1; len(keys) == 0 && above >= max(start+1, i-2); above-- {
-			isTitle := len(strings.Fields(bare(lines[above].raw))) < 4 && lines[above].item.style == 0
-			if isTitle {
-				lines[above] = textLine{}
-			}
+		} else if len(keys) == 0 && i > 0 && asks(lines[i-1]) { // the list is that question's choices
+			break
 		}
 		for _, m := range found {
 			number, _ := strconv.Atoi(m[1])

@@ -27,6 +27,14 @@ type Reading struct {
 	Notes     []string
 }
 
+// An UnconfirmedError holds the questions that would be saved, to be shown with the error that it wraps.
+type UnconfirmedError struct {
+	error
+	Questions []quiz.Question
+}
+
+func (e UnconfirmedError) Unwrap() error { return e.error }
+
 // A Dealer completes the questions that are on a row.
 type Dealer struct {
 	Rand *rand.Rand
@@ -37,7 +45,7 @@ type Dealer struct {
 // ReadFile is [Read] for the contents of a file.
 func ReadFile(ctx context.Context, dealer Dealer, data []byte, answers ask.Answers) (Reading, error) {
 	if bytes.HasPrefix(data, []byte("PK")) && bytes.Contains(data, []byte("imsmanifest.xml")) {
-		return Reading{}, errQTI
+		return Reading{}, errOtherFormat("QTI")
 	}
 	sheets, err := answers.Sheets(ctx, data)
 	if err != nil {
@@ -64,9 +72,13 @@ func Read(ctx context.Context, dealer Dealer, s sheet.Sheet, answers ask.Answers
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return Reading{}, err
 	}
+	r.faultContradictions()
 	questions, err := r.build()
-	if err := cmp.Or(err, r.Confirm(answers, len(questions))); err != nil {
+	if err != nil {
 		return Reading{}, err
+	}
+	if err := r.Confirm(answers, len(questions)); err != nil {
+		return Reading{}, UnconfirmedError{err, questions}
 	}
 	if len(questions) == 0 {
 		return Reading{}, errNoQuestions
@@ -87,6 +99,8 @@ type reader struct {
 	dealer  Dealer
 	answers ask.Answers
 	drafts  []*Draft
+	// anyRight says that the file is an export or a template in which any one right choice earns the point.
+	anyRight bool
 }
 
 // collect tells which form a sheet has, and reads its drafts.
@@ -98,11 +112,14 @@ func (r *reader) collect(s sheet.Sheet) error {
 	lines, likeliest := strings.Split(s.Text, "\n"), s.Likeliest(r.ctx, s.LikelyQuoting())
 	text := classify(r.ctx, lines)
 	lettered := slices.ContainsFunc(text, func(l textLine) bool { return l.kind == keyLine || l.style() >= boxed })
-	if err := refuseOtherFormat(s.Text, lettered); err != nil {
-		return err
-	}
-	wordy := hasColumnsOfWords(likeliest)
+	top, wordy := s.Text[:min(len(s.Text), 16<<10)], hasColumnsOfWords(likeliest)
 	switch {
+	case moodleXML().MatchString(top):
+		return errOtherFormat("Moodle XML")
+	case qtiXML().MatchString(top):
+		return errOtherFormat("QTI")
+	case !lettered && gift().MatchString(top): // among lettered choices it is more likely code
+		return errOtherFormat("GIFT")
 	case !wordy && !lettered && isOfCoins(lines):
 		r.readLines(lines)
 		return nil
@@ -119,6 +136,30 @@ func (r *reader) collect(s sheet.Sheet) error {
 func (r *reader) add(line int, d Draft) {
 	d.line = line
 	r.drafts = append(r.drafts, &d)
+}
+
+// faultContradictions faults the drafts that have the same words and choices, but not the same answer.
+// That is what a table with a line for each choice looks like, if it is read with one for each question.
+func (r *reader) faultContradictions() {
+	alike := map[string][]*Draft{}
+	for _, d := range filter(r.usable(), func(d *Draft) bool { return d.Correct != "" }) {
+		words := fmt.Sprintf("%q", append(slices.Sorted(slices.Values(d.Choices)), d.Text, d.row))
+		alike[words] = append(alike[words], d)
+	}
+	for _, drafts := range alike {
+		first := drafts[0].answer()
+		if slices.ContainsFunc(drafts, func(d *Draft) bool { return d.answer() != first }) {
+			for _, d := range drafts {
+				d.flaw = Correct.errorf("%s is asked more than once, with different answers. "+
+					"Give each question once, with all its choices.", say.Quote(d.Text+d.row))
+			}
+		}
+	}
+}
+
+// usable returns the drafts that build may reach.
+func (r *reader) usable() []*Draft {
+	return r.drafts[:min(len(r.drafts), quiz.MaxSetQuestions+mostFaulty)]
 }
 
 // build makes the questions. Every draft becomes one, or is counted as left out.
@@ -143,11 +184,14 @@ func (r *reader) build() (questions []quiz.Question, _ error) {
 			return nil, err
 		}
 		if questions == nil && one.Questions[0].IsOwn() {
-			r.Layout = append(r.Layout, fmt.Sprintf("On line %d, %s", d.line, d.tidy().example()))
+			r.Layout = append(r.Layout, fmt.Sprintf("On line %d, %s", d.line, d.example()))
 		}
 		questions = append(questions, one.Questions...)
 		for _, note := range one.Notes {
 			r.Note(d.line, note)
+		}
+		if slices.Contains(one.Notes, severalRight) && !r.anyRight { // its author may want them all picked
+			r.Doubt(d.line, severalRight)
 		}
 	}
 	return questions, nil
@@ -178,34 +222,15 @@ func count[T any](values []T, fits func(T) bool) (n int) {
 	return n
 }
 
-const (
-	useAiken     = "In Moodle's question bank, export the questions in the Aiken format, and send that."
-	errGIFT      = advice.Error("That file is in Moodle's GIFT format, which I don't read. " + useAiken)
-	errMoodleXML = advice.Error("That file is in the Moodle XML format, which I don't read. " + useAiken)
-	errQTI       = advice.Error("That file is a QTI export, as from Canvas or Blackboard, which I don't read. " +
-		"Copy the questions into a table headed Question, A, B, C, D, Correct, or write them as Aiken text.")
-)
+func errOtherFormat(name string) error {
+	return advice.Errorf("That file is in the %s format, which I don't read. Export the questions as Aiken text, "+
+		"as Moodle can, or copy them into a table headed Question, A, B, C, D, Correct.", name)
+}
 
 var (
-	// giftAnswers matches the braces of a GIFT question, at the end of a line.
-	giftAnswers = lazy.Regexp(`(?m)\{\s*(?:[=~][^{}]*[=~][^{}]*|=[^{}]+|#\s*=?-?[\d.][^{}]*|T|F|TRUE|FALSE)\}[^{}\n]*$`)
-	giftTitle   = lazy.Regexp(`(?m)^::.+::`)
-	moodleXML   = lazy.Regexp(`^\s*(?s:<\?xml.*?)?<quiz>`)
-	qtiXML      = lazy.Regexp(`^\s*(?s:<\?xml.*?)?<(?:questestinterop|(?:qti-)?assessment-?[IiTt])`)
+	// gift matches the title of a GIFT question, or its braces at the end of a line.
+	gift = lazy.Regexp(
+		`(?m)^::.+::|\{\s*(?:[=~][^{}]*[=~][^{}]*|=[^{}]+|#\s*=?-?[\d.][^{}]*|T|F|TRUE|FALSE)\}[^{}\n]*$`)
+	moodleXML = lazy.Regexp(`^\s*(?s:<\?xml.*?)?<quiz>`)
+	qtiXML    = lazy.Regexp(`^\s*(?s:<\?xml.*?)?<(?:questestinterop|(?:qti-)?assessment-?[IiTt])`)
 )
-
-// refuseOtherFormat names a format of questions that is recognised but not read.
-// In a text with lettered choices, what looks like GIFT is more likely code.
-func refuseOtherFormat(text string, lettered bool) error {
-	const top = 16 << 10
-	text = text[:min(len(text), top)]
-	switch {
-	case moodleXML().MatchString(text):
-		return errMoodleXML
-	case qtiXML().MatchString(text):
-		return errQTI
-	case !lettered && (giftTitle().MatchString(text) || giftAnswers().MatchString(text)):
-		return errGIFT
-	}
-	return nil
-}

@@ -115,7 +115,7 @@ func TestWhatIsReadAndNoted(t *testing.T) {
 		},
 		{"Question,Answer,Type\nSum?,4,essay", "Sum? → 4", `left out the kind "essay"`},
 		{
-			"Week 3\n\nWhich?\nA) i++;\nB) y\nANSWER: A\nEXPLANATION: So.\n\nC. Darwin asks\nthe sum?\nANSWER: 4",
+			"Week 3\n\nWhich?\nA) i++;\nB) y\nANSWER: A\nEXPLANATION: So.\n\nC. Darwin asks the sum?\nANSWER: 4",
 			"Which? → i++; / A: i++; · B: y / Explanation: So.\nC. Darwin asks the sum? → 4", "Line 1: left out, as a title",
 		},
 	} {
@@ -159,13 +159,13 @@ func TestWhatIsRefused(t *testing.T) {
 		abc + strings.Repeat("Sum?,,,,4\n", 2001):                       "Line 2002 and all below: a set holds at most 2,000",
 		"Question,Answer,Feedback\nSum?,4," + strings.Repeat("é", 1001): "The explanation",
 		"Question,A,B,C,D,E,F,Correct\nWhich?,1,2,3,4,5,6,A":            "2 to 5 choices",
-		"Frage,A,B,Lösung\nWelche?,1,2,A\nSumme?,1,2,3":                 `Answers: column "Lösung"`,
+		"Frage,A,B,Lösung\nWelche?,1,2,A\nSumme?,1,2,3\nOder?,3,4,B":    `Answers: column "Lösung"`,
 		"Question,A,B\nWhich?,x,y":                                      "has no answer",
 		"Question,Answer,Time\nSum?,4,2":                                "from 5 to 3600",
 		"Row,Kind,Answer\n5 10 25 10,move,right":                        "mine is left (5)",
 		"Which?\nA. x\nB. y\n\nNext?\nA. x":                             `Line 1: "Which?" has no answer`,
 		"Some notes.\n- Which?\nA. x\nB. y\nANSWER: A":                  "where the question's text begins",
-		"Stufe;Frage;Lösung;Wahl\n100;Eins?;x;x|y\n200;Zwei?;7;\n300;Drei?;so;\n400;Vier?;ja;": `Answers: column "Lösung"`,
+		"Stufe;Frage;Lösung;Wahl\n100;Eins?;x;x|y\n200;Zwei?;7;\n300;Drei?;8;\n400;Vier?;ja;": `Answers: column "Lösung"`,
 		"Which?\nA. x\nC. y\nANSWER: A":            "Letter them in order",
 		"Which?\nA. x\nB. y":                       `Line 1: "Which?" has no answer`,
 		"Which?\nA. x\nB. y\nANSWER: A\nANSWER: B": "It has two answers",
@@ -241,6 +241,12 @@ func TestAWrittenSetReadsTheSame(t *testing.T) {
 		var questions []quiz.Question
 		for len(questions) < quiz.MaxQuestions {
 			d := Draft{Text: words(), Explanation: pick("", words()), seconds: pick("", "5", "3600")}
+			if slices.ContainsFunc(
+				questions,
+				func(q quiz.Question) bool { return q.Prompt == tidyText(d.Text) && q.IsOwn() },
+			) {
+				continue // it would contradict the other
+			}
 			d.Points = pick("", "0", "1", "2.5")
 			switch rng.IntN(4) {
 			case 3:

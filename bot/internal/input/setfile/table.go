@@ -8,7 +8,6 @@ import (
 
 	"github.com/coinbot/coinbot/bot/internal/input/lazy"
 	"github.com/coinbot/coinbot/bot/internal/input/sheet"
-	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 )
 
 // helpWords are what a template's line of help says in several of its cells.
@@ -86,11 +85,6 @@ func (r *reader) readRow(t table, row sheet.Row) {
 	case isEmpty, isStray:
 		r.Doubt(row.Line, notUnderstood)
 	default:
-		if d.row == "" && d.kind == "" && !t.isKeyed() {
-			d.row, d.Text = bareLine(d.Text), ""
-		} else if d.row != "" && !d.isOwn() {
-			d.row = bareLine(d.row + " | " + cmp.Or(d.kind, string(quiz.BestTotal)) + " |")
-		}
 		r.add(row.Line, d)
 		r.noteUnused(t, row)
 	}

@@ -3,11 +3,9 @@ package setfile
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/coinbot/coinbot/bot/internal/input/lazy"
-	"github.com/coinbot/coinbot/bot/internal/text/wording"
 )
 
 var (
@@ -24,7 +22,7 @@ var (
 	// spoken matches a line like "The answer is B."
 	spoken = lazy.Regexp(`^[^\pL\pN]*(\pL[\pL ]{1,30}?)[-–=>.* ]+\(?([A-E])[.)*]*$`)
 	// caption matches a line that only announces what is below it.
-	caption  = lazy.Regexp(`(?i)^\W*(?:(?:correct |right )?answers?|options|choices)\W*$`)
+	caption  = lazy.Regexp(`(?i)^\W*(?:(?:correct |right )?answers?(?: key)?|keys?|options|choices)\W*$`)
 	keyLabel = lazy.Regexp(`(?i)^\W*(?:correct |right )?(?:answer|ans)\W*$`)
 	// fold matches the HTML in which Markdown hides an answer.
 	fold = lazy.Regexp(`(?i)</?details>|<summary>.*</summary>|^\s*(?:</?(?:p|br ?/?)>\s*)+$`)
@@ -162,6 +160,9 @@ func classifyLine(raw string) textLine {
 }
 
 func readItem(line string) item {
+	if strings.HasPrefix(line, "***") && strings.HasSuffix(line, "***") { // bold, and also italic
+		line = line[1 : len(line)-1]
+	}
 	m := listItem().FindStringSubmatch(line)
 	box, before, label := m[2], m[3], strings.ToUpper(m[4]+m[5])
 	it := item{index: -1, text: m[6]}
@@ -201,10 +202,9 @@ func gather(lines []textLine, style listStyle) []textLine {
 	for len(lines) > 0 {
 		l, used := lines[0], 1
 		mayBegin := l.kind == proseLine && l.item.index <= 0
-		isNumberedLetter := l.item.style == numbered && isLetter(l.item.text, 0)
-		mayBeChoices := l.item.style == style || l.item.style >= boxed || isNumberedLetter
+		mayBeChoices := l.item.style == style || l.item.style >= boxed
 		if mayBegin && mayBeChoices {
-			if choices, n := cutList(lines); len(choices) > 1 && !listsKeys(choices, gathered) {
+			if choices, n := cutList(lines); len(choices) > 1 {
 				l.kind, l.choices, used = choicesLine, choices, n
 			}
 		}
@@ -237,31 +237,6 @@ func cutList(lines []textLine) (items []item, used int) {
 		items[i].text = strings.Join(texts[i], "\n")
 	}
 	return items, used
-}
-
-// listsKeys reports whether a list is like "1. B", "2. A". A question's choices may be letters too, but
-// they are in order, and come after words that have no choices yet.
-func listsKeys(items []item, above []textLine) bool {
-	if items[0].style != numbered || slices.ContainsFunc(items, func(it item) bool { return !isKey(it.text) }) {
-		return false
-	}
-	inOrder := !slices.ContainsFunc(items, func(it item) bool { return !isLetter(it.text, it.index) })
-	return !inOrder || !endsInAQuestion(above)
-}
-
-func isLetter(text string, index int) bool { return strings.EqualFold(text, wording.Letter(index)) }
-
-// endsInAQuestion reports whether a question has begun since the last choices or key.
-func endsInAQuestion(lines []textLine) bool {
-	for _, l := range slices.Backward(lines) {
-		if isAnchor(l) || l.item.style == numbered && isKey(l.item.text) {
-			break
-		}
-		if o, _ := openingOf(l); o.counted || asks(l) {
-			return true
-		}
-	}
-	return false
 }
 
 // dedent removes the indentation that a list item gives to its code.
