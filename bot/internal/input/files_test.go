@@ -186,7 +186,7 @@ func TestFilesOfQuestions(t *testing.T) {
 			"One?|5|6|*7 / Two?|x|*z|y", "Which column says what is right?",
 		},
 		{"Question,A,B,Correct\nOne?,x,y,1\nTwo?,x,y,1", "Positions, from 0>Save 2", "One?|x|*y / Two?|x|*y", ""},
-		{"Question,A,B,C,Correct\nOne?,x,y,z,\"A,C\"", "Save 1", "One?|*x|y|*z", "Students pick one"},
+		{"Question,A,B,C,Answer\nOne?,x,y,z,\"A,C\"", "Save 1", "One?|*x|y|*z", "Students pick one"},
 		{"Question,Options,Key\nOne?,\"x, y\",x\nTwo?,\"x, y\",y", "Save 2", two, ""},
 		{"One?\nA. x\nB. y\nANSWER: A\nPart two\nSo, Two?\nA. x\nB. y\nANSWER: B", "Save 2", two, "Line 5: I am not sure"},
 		{"Pregunta 1: One?\nA. x\nB. y\nANSWER: A", "Save 1", "One?|*x|y", "Line 1: I am not sure"},

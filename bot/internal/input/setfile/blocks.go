@@ -300,7 +300,8 @@ func (r *reader) trimStem(b block) []textLine {
 func isUnclear(b block, stem []textLine, text string) bool {
 	isForeign := func(l textLine) bool {
 		o, number := openingOf(l)
-		return number == b.number+1 && b.opened || l.value != "" && !o.counted
+		isField := l.value != "" && !strings.Contains(l.label, " ") && !o.counted
+		return isField || b.opened && number == b.number+1
 	}
 	prose := count(stem, isProse)
 	isLoose := prose > 1 && !b.opened || prose > 2 && b.choices.choices == nil && b.tail != nil

@@ -43,7 +43,7 @@ func (r *reader) settleChoices(t table) (err error) {
 		return nil
 	}
 	heading := t.Heading.Cells[t.columns(correctPart)[0]]
-	r.anyRight = t.isOfRows() || templateKey().MatchString(heading)
+	r.anyRight = heading == "Correct" || templateKey().MatchString(heading)
 	if len(columns) == 1 && splitCells(drafts, beside) {
 		r.Guessed = true
 	}

@@ -99,7 +99,7 @@ type reader struct {
 	dealer  Dealer
 	answers ask.Answers
 	drafts  []*Draft
-	// anyRight says that the file is an export or a template in which any one right choice earns the point.
+	// anyRight says that the file has our own headings, or a template's, under which any one right choice earns the point.
 	anyRight bool
 }
 
