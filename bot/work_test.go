@@ -70,8 +70,9 @@ func TestWhatStaysOpenToAStudentWithHomework(t *testing.T) {
 			}
 		},
 		"practice": func(_ *testing.T, c conversation) {
-			r := c.send("ana", "practice topic:dp")
+			var r reply
 			for !r.has("Streak: 0") {
+				c.send("ana", "practice topic:dp")
 				r = c.send("ana", "answer A").says("Streak")
 			}
 			c.expectButtonsOpen(r)

@@ -80,8 +80,12 @@ func (t *Table) refuse(ctx context.Context, c Call, text string, guess grammar.G
 	}
 	offered := slices.Concat(r.Buttons...)
 	isOffered := func(b chat.Button) bool { return len(offered) > 0 && offered[0].Command == b.Command }
+	r.Buttons = nil
 	for _, row := range overview.Buttons {
 		r.Offer(slices.DeleteFunc(row, isOffered)...)
+	}
+	if len(offered) > 0 { // help may fill every row
+		r.OfferFirst(offered[0])
 	}
 	return r
 }
