@@ -95,3 +95,30 @@ func TestSlackShowsTextForAPictureInAnEditOrPastTheRation(t *testing.T) {
 		r.ExpectCalls(standin.SlackUpload, 4)
 	})
 }
+
+func TestSteppingThroughATableEditsOneMessage(t *testing.T) {
+	onRoutes(t, socketOnly, func(t *testing.T, r *rig) {
+		rooms := map[string]standin.Channel{"": r.room, " private:yes": r.Channel(standin.Public)}
+		for option, room := range rooms {
+			step := r.Say(r.ana, room, "table 17 4 2 20 6 10 step:1"+option)
+			for range 9 {
+				step = r.Press(r.ana, step, "Next")
+			}
+		}
+		r.finish()
+		for _, room := range rooms {
+			shown := r.Messages(room)
+			if len(shown) != 1 {
+				t.Fatalf("the channel has %d messages", len(shown))
+			}
+			step := shown[0]
+			expectText(t, step, "Step 10 of 21", "best(4,5) = 20")
+			hasPicture := len(step.Files) == 1 && strings.Contains(step.Files[0].Alt, "best(4,5)")
+			hasGrid := strings.Contains(step.Text, "17 17")
+			if onDiscord := r.discord != nil; hasPicture != onDiscord || hasGrid == onDiscord {
+				t.Errorf("the step has %d files, and says:\n%s", len(step.Files), step.Text)
+			}
+		}
+		r.ExpectCalls(standin.SlackUpload, 0)
+	})
+}

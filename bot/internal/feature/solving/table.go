@@ -228,6 +228,7 @@ func showStep(ctx context.Context, c command.Call, reading cleared.Row) (r say.R
 		audience = gate.OnlyMe.Is(true)
 	}
 	r = say.Reply{Message: describeCell(reading, quantity(c), cell), InPlace: c.Request.Origin != chat.Typed}
+	r.Picture.Fleeting = true
 	if !private {
 		r.Audience = chat.Public
 	}
