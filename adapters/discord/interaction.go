@@ -3,6 +3,7 @@ package discord
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/coinbot/coinbot/adapters/internal/dispatch"
 	"github.com/coinbot/coinbot/adapters/internal/layout"
+	"github.com/coinbot/coinbot/adapters/internal/wire"
 )
 
 // An interaction is the part of Discord's payload that the bot reads.
@@ -58,10 +60,7 @@ type resolved struct {
 	Users       map[string]*discordgo.User              `json:"users"`
 	Members     map[string]*discordgo.Member            `json:"members"`
 	Attachments map[string]*discordgo.MessageAttachment `json:"attachments"`
-	Messages    map[string]struct {
-		Content     string                         `json:"content"`
-		Attachments []*discordgo.MessageAttachment `json:"attachments"`
-	} `json:"messages"`
+	Messages    map[string]target                       `json:"messages"`
 }
 
 // isFor reports false for the application's other commands, which another
@@ -186,16 +185,6 @@ func (in *interaction) readCommand(req *chat.Request, r *rest) {
 	req.Text = strings.Join(name, " ")
 }
 
-// readMessage makes req the command that solves the message whose menu was used.
-func (in *interaction) readMessage(req *chat.Request, r *rest) {
-	target := in.Data.Resolved.Messages[in.Data.TargetID]
-	var file *chat.Upload
-	if len(target.Attachments) > 0 {
-		file = upload(target.Attachments[0], r)
-	}
-	dispatch.Solve(req, dispatch.WithoutMarkup(target.Content), file)
-}
-
 // upload returns the attachment with that id, or nil.
 func (in *interaction) upload(id string, r *rest) *chat.Upload {
 	return upload(in.Data.Resolved.Attachments[id], r)
@@ -205,7 +194,13 @@ func upload(file *discordgo.MessageAttachment, r *rest) *chat.Upload {
 	if file == nil {
 		return nil
 	}
-	open := func(ctx context.Context) (io.ReadCloser, error) { return r.attachments.Open(ctx, file.URL) }
+	open := func(ctx context.Context) (io.ReadCloser, error) {
+		body, err := r.attachments.Open(ctx, file.URL)
+		if errors.Is(err, wire.ErrWithheld) {
+			return nil, chat.WithheldError("Discord no longer has that file. Attach it again.")
+		}
+		return body, err
+	}
 	return &chat.Upload{Name: file.Filename, Size: int64(file.Size), Open: open}
 }
 

@@ -11,12 +11,7 @@ import (
 	"github.com/coinbot/coinbot/bot/chat"
 
 	"github.com/slack-go/slack"
-
-	"github.com/coinbot/coinbot/adapters/internal/dispatch"
 )
-
-// solveShortcut is the callback id of the shortcut [dispatch.SolveThis].
-const solveShortcut = "solve_this"
 
 // oldestPress bounds how far back a press may be dated.
 const oldestPress = 15 * time.Minute
@@ -86,14 +81,8 @@ type interaction struct {
 	} `json:"actions"`
 	View view `json:"view"`
 
-	CallbackID string `json:"callback_id"`
-	Message    struct {
-		Text      string           `json:"text"`
-		Timestamp string           `json:"ts"`
-		Thread    string           `json:"thread_ts"`
-		Team      chat.WorkspaceID `json:"team"`
-		Files     []sharedFile     `json:"files"`
-	} `json:"message"`
+	CallbackID string          `json:"callback_id"`
+	Message    json.RawMessage `json:"message"` // read only for a shortcut
 }
 
 // interacted translates a press, a menu's choice, a shortcut or a submission. For anything else it returns nil.
@@ -156,20 +145,6 @@ func pressTime(stamp string, arrived time.Time) time.Time {
 		return arrived
 	}
 	return made
-}
-
-func (a *Adapter) readShortcut(d *delivery, in interaction) {
-	d.Place.Workspace, d.Place.Channel = cmp.Or(in.Team.ID, in.Message.Team, in.User.TeamID), in.Channel.ID
-	d.responseURL, d.triggerID = in.ResponseURL, in.TriggerID
-	// The first message of a thread is also in the channel, where the person most likely is.
-	if in.Message.Thread != in.Message.Timestamp {
-		d.thread = in.Message.Thread
-	}
-	var file *chat.Upload
-	if len(in.Message.Files) > 0 {
-		file = a.in(d.Place.Workspace).upload(in.Message.Files[0])
-	}
-	dispatch.Solve(&d.Request, unwrap(dispatch.WithoutMarkup(in.Message.Text)), file)
 }
 
 var (

@@ -135,8 +135,7 @@ func (a *Adapter) readForm(d *delivery, v view) error {
 		d.fields = append(d.fields, name)
 		switch field := block[name]; {
 		case len(field.Files) > 0:
-			f := field.Files[0]
-			d.File = a.in(p.Workspace).upload(sharedFile{f.Name, int64(f.Size), f.URLPrivate, f.URLPrivateDownload})
+			d.File = a.in(p.Workspace).upload(sharedFileOf(field.Files[0]), errFileNotAllowed)
 		case field.SelectedUser != "":
 			d.Options[name] = "<@" + field.SelectedUser + ">"
 		case field.SelectedOption.Value != "":

@@ -1,9 +1,7 @@
 package slack
 
 import (
-	"cmp"
 	"context"
-	"io"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -12,13 +10,7 @@ import (
 	"github.com/coinbot/coinbot/bot/chat"
 
 	"github.com/slack-go/slack"
-
-	"github.com/coinbot/coinbot/adapters/internal/wire"
 )
-
-// fileHosts serve the files that people upload. On Enterprise Grid the first
-// redirects to the second.
-var fileHosts = []string{"files.slack.com", "files-origin.slack.com", "files.slack-gov.com"}
 
 // A workspace makes the calls that need one bot token. It has its own rate limits and cache of accounts.
 type workspace struct {
@@ -75,22 +67,3 @@ func (w *workspace) apiWith(token string) *slack.Client {
 type doer func(*http.Request) (*http.Response, error)
 
 func (do doer) Do(req *http.Request) (*http.Response, error) { return do(req) }
-
-// A sharedFile is a file that someone has uploaded.
-type sharedFile struct {
-	Name     string `json:"name"`
-	Size     int64  `json:"size"`
-	Address  string `json:"url_private"`
-	Download string `json:"url_private_download"`
-}
-
-func (w *workspace) upload(f sharedFile) *chat.Upload {
-	return &chat.Upload{Name: f.Name, Size: f.Size, Open: func(ctx context.Context) (io.ReadCloser, error) {
-		token, err := w.token(ctx)
-		if err != nil {
-			return nil, err
-		}
-		files := wire.Downloader{Client: w.calls, API: w.apiURL, Hosts: fileHosts, Authorization: "Bearer " + token}
-		return files.Open(ctx, cmp.Or(f.Download, f.Address))
-	}}
-}

@@ -114,8 +114,15 @@ type Directory interface {
 type Upload struct {
 	Name string
 	Size int64 // in bytes, or 0 if unknown
+	// Open fails with a [WithheldError] if trying again would not help.
 	Open func(context.Context) (io.ReadCloser, error)
 }
+
+// A WithheldError tells the sender, in whole sentences, why the platform will not give the bot their
+// file, and what to do instead.
+type WithheldError string
+
+func (e WithheldError) Error() string { return string(e) }
 
 // A Handler answers a request, as the bot's Handle does. It always has a reply,
 // and is safe for concurrent use.

@@ -38,7 +38,7 @@ func TestSolveThis(t *testing.T) {
 			"no coins":   {},
 			"private:no": {Text: "1 5 private:no"},
 		} {
-			target.Channel = r.room
+			target.Channel = r.Channel(standin.Joined)
 			reply := r.UseMenu(r.ben, target, solveThis)
 			expectText(t, reply, want)
 			if reply.OnlyFor != r.ben.ID {

@@ -33,9 +33,11 @@ type object = map[string]any
 type User struct {
 	ID, Name   string
 	Admin, Bot bool
-	Guest      bool   // on Slack, can press buttons but type no command
-	Zone       string // on Slack
-	Workspace  string // on Slack, if it is not the stand-in's own
+	// NoExternalApps takes that permission away on Discord, which makes replies through a user install private.
+	NoExternalApps bool
+	Guest          bool   // on Slack, can press buttons but type no command
+	Zone           string // on Slack
+	Workspace      string // on Slack, if it is not the stand-in's own
 }
 
 // Mention returns how to mention u in a command.
@@ -80,6 +82,11 @@ type Message struct {
 	Form    *Form  // set if this is no message, but a form that has opened
 	JSON    []byte // that the bot sent, unless it sent a form
 
+	// Extra holds fields of the platform's own, such as embeds, for a message whose menu is to be used.
+	Extra map[string]any
+	// Forwarded makes that message a forward of another, with Text as its comment.
+	Forwarded *Message
+
 	ephemeral bool
 }
 
@@ -94,6 +101,7 @@ type Button struct {
 type File struct {
 	Name, Alt string
 	Data      []byte
+	Stub      bool // on Slack, it is from another organisation, and so arrives as only an id
 }
 
 // A platform is the part of a stand-in that differs between the two.

@@ -100,13 +100,15 @@ func (c *Chat) NewPress(from User, m Message, label string) *Delivery {
 }
 
 // UseMenu picks an item from the menu of somebody's message, and returns the reply. Only
-// the message's Channel, Text, Thread and first file matter.
+// the message's Channel, Text, Thread, Extra, Forwarded and first file matter.
 func (c *Chat) UseMenu(from User, target Message, item string) Message {
 	c.t.Helper()
 	c.mu.Lock()
 	d := c.newDelivery(from, target.Channel)
-	if len(target.Files) > 0 {
-		d.file = &target.Files[0]
+	for m := &target; m != nil && d.file == nil; m = m.Forwarded {
+		if len(m.Files) > 0 {
+			d.file = &m.Files[0]
+		}
 	}
 	var err error
 	d.Payload, err = c.platform.useMenu(d, item, target)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -196,17 +197,26 @@ func (s *Discord) useMenu(d *Delivery, item string, target Message) (object, err
 	if len(s.offered(d.in, func(r registered) bool { return r.Type == messageCommand && r.Name == item })) == 0 {
 		return nil, errors.New("no such command is registered here")
 	}
-	// The component is of a kind that discordgo cannot decode.
-	message := object{"content": target.Text, "components": []object{{"type": 17, "components": []object{}}}}
-	if d.file != nil {
-		address := s.origin + "/attachments/" + d.id + "/file?hm=SECRET"
-		message["attachments"] = []object{{"id": d.id, "filename": d.file.Name, "url": address}}
-	}
 	id := s.newID('M')
 	return s.interaction(d, commandInteraction, object{
 		"id": s.AppID, "type": messageCommand, "name": item, "target_id": id,
-		"resolved": object{"messages": object{id: message}},
+		"resolved": object{"messages": object{id: s.describe(d, target)}},
 	}), nil
+}
+
+// describe returns a message as Discord sends it when its menu is used.
+func (s *Discord) describe(d *Delivery, m Message) object {
+	// The component is of a kind that discordgo cannot decode.
+	message := object{"content": m.Text, "components": []object{{"type": 17, "components": []object{}}}}
+	if len(m.Files) > 0 {
+		address := s.origin + "/attachments/" + d.id + "/file?hm=SECRET"
+		message["attachments"] = []object{{"id": d.id, "filename": d.file.Name, "url": address}}
+	}
+	if m.Forwarded != nil {
+		message["message_snapshots"] = []object{{"message": s.describe(d, *m.Forwarded)}}
+	}
+	maps.Copy(message, m.Extra)
+	return message
 }
 
 func (s *Discord) command(d *Delivery, text string) (object, error) {

@@ -54,11 +54,14 @@ type Slack struct {
 	// HooksRefusePictures makes response URLs refuse an upload that is shared
 	// with nobody. Slack does not say whether they do.
 	HooksRefusePictures bool
+	// Withholds says how a download is refused.
+	Withholds Withholding
 
 	slash         string
 	validate      validator
 	limits        limits
 	reading       SlackLimits
+	firstInstall  string          // the organisation's workspace that installed the app first
 	signIn        string          // the address of the sign-in page
 	needed        map[string]bool // scopes
 	archived      map[string]bool // channels
@@ -102,6 +105,7 @@ func NewSlack(tb testing.TB) *Slack {
 	s.method("views.open", "", tier4, s.openView)
 	s.method("files.getUploadURLExternal", "files:write", tier4, s.startUpload)
 	s.method("files.completeUploadExternal", "files:write", tier4, s.completeUpload)
+	s.method("files.info", "files:read", tier4, s.fileInfo)
 	s.method("files.delete", "files:write", tier3, s.deleteFile)
 	s.handle("POST /api/oauth.v2.access", "oauth.v2.access", s.exchange)
 	s.handle("POST /upload/{file}", SlackUpload, s.receiveUpload)

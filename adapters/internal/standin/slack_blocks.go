@@ -270,5 +270,5 @@ func (r *blockReader) image(b block) {
 		return
 	}
 	r.unprocessed = r.unprocessed || time.Since(f.completed) < processing
-	r.Files = append(r.Files, File{f.Name, b.AltText, f.Data})
+	r.Files = append(r.Files, File{Name: f.Name, Alt: b.AltText, Data: f.Data})
 }

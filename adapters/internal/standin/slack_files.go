@@ -80,15 +80,54 @@ func (s *Slack) deleteFile(c call) answer {
 	return slackOK(object{})
 }
 
-// download sends a stranger to the sign-in page, as Slack does.
+// A Withholding is one of the ways in which Slack keeps a file from an app.
+type Withholding int
+
+// The ways, all of which have been reported.
+const (
+	ByRedirect Withholding = iota // to the sign-in page
+	BySignInPage
+	ByStatus
+)
+
+// describeFile returns the details of a delivery's file, whose id is the delivery's.
+func (s *Slack) describeFile(d *Delivery) object {
+	return object{
+		"id": d.id, "mode": "hosted", "name": d.file.Name, "size": len(d.file.Data),
+		"url_private_download": s.origin + "/files-pri/" + d.id + "/download",
+	}
+}
+
+// mayRead reports whether a workspace's token opens the file that came with d. One that was sent through
+// a form is the app's, and any other is open only in the conversations that the app is in.
+func (s *Slack) mayRead(workspace string, d *Delivery) bool {
+	if d == nil || d.file == nil || workspace != s.teamOf(d) || !s.need("files:read") {
+		return false
+	}
+	return s.modalOf(d) != nil || d.in.Kind != Public && d.in.Kind != Closed
+}
+
+func (s *Slack) fileInfo(c call) answer {
+	d := s.deliveries[c.PostFormValue("file")]
+	if !s.mayRead(c.workspace, d) {
+		return slackError("file_not_found")
+	}
+	return slackOK(object{"file": s.describeFile(d)})
+}
+
 func (s *Slack) download(c call) answer {
 	redirect := func(to string) answer {
 		return answer{status: http.StatusFound, header: http.Header{"Location": {to}}}
 	}
 	d := s.deliveries[c.PathValue("id")]
 	workspace, _ := s.workspaceOf(strings.TrimPrefix(c.Header.Get("Authorization"), "Bearer "))
-	if d == nil || d.file == nil || workspace != s.teamOf(d) || !s.need("files:read") {
-		return redirect(s.signIn)
+	if !s.mayRead(workspace, d) {
+		page := []byte("<!DOCTYPE html><title>Sign in</title>2024 2025")
+		return map[Withholding]answer{
+			ByRedirect:   redirect(s.signIn),
+			BySignInPage: {header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, body: page},
+			ByStatus:     {status: http.StatusForbidden},
+		}[s.Withholds]
 	}
 	if rest, ok := strings.CutPrefix(c.URL.Path, "/files-pri/"); ok && s.OrgWide {
 		return redirect(s.origin + "/files-origin/" + rest)

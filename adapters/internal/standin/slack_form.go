@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -154,7 +155,7 @@ func (s *Slack) submit(d *Delivery, values map[string]string) (object, error) {
 		"id":                    m.shown.ID,
 		"type":                  "modal",
 		"private_metadata":      m.metadata,
-		"app_installed_team_id": s.teamOf(d),
+		"app_installed_team_id": cmp.Or(s.firstInstall, s.teamOf(d)),
 		"state":                 object{"values": state},
 	}
 	return in, nil
@@ -165,10 +166,7 @@ func (s *Slack) fill(d *Delivery, e block, f Field) (object, error) {
 	state, chosen := object{"type": e.Type}, slices.Index(f.Choices, f.Value)
 	switch {
 	case e.Type == "file_input" && d.file != nil:
-		state["files"] = []object{{
-			"id": s.newID('F'), "name": d.file.Name, "size": len(d.file.Data),
-			"url_private_download": s.origin + "/files-pri/" + d.id + "/download",
-		}}
+		state["files"] = []object{s.describeFile(d)}
 	case f.Value == "" && f.Required:
 		return nil, errors.New("it is required")
 	case f.Value == "":

@@ -12,6 +12,8 @@ type Workspace struct {
 	ID, Name string
 	// OrgWide makes its installs those of a whole organisation.
 	OrgWide bool
+	// Grid puts it in an organisation, where every form names the first such workspace to have installed the app.
+	Grid bool
 
 	slack *Slack
 }
@@ -71,6 +73,9 @@ func (s *Slack) exchange(c call) answer {
 	}
 	token := "xoxb-SECRET-" + s.newID('B')
 	s.tokens[token] = g
+	if g.workspace.Grid {
+		s.firstInstall = cmp.Or(s.firstInstall, g.workspace.ID)
+	}
 	granted := object{
 		"access_token": token, "token_type": "bot", "scope": strings.Join(s.Scopes, ","), "enterprise": nil,
 		"team": object{"id": g.workspace.ID, "name": g.workspace.Name}, "is_enterprise_install": g.workspace.OrgWide,

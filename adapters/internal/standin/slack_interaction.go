@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -75,23 +76,36 @@ func (s *Slack) useMenu(d *Delivery, item string, target Message) (object, error
 	if s.shortcuts[item] == "" || !s.need("commands") {
 		return nil, errors.New("the manifest has no such shortcut")
 	}
-	message := object{
-		"type": "message",
-		"ts":   s.newID('M'),
-		"text": escapedChannel.ReplaceAllString(slackEscapes.Replace(target.Text), "<$1>"),
-		"team": s.teamOf(d),
-	}
+	message := s.describe(d, target)
+	message["type"], message["ts"], message["team"] = "message", s.newID('M'), s.teamOf(d)
 	if target.Thread != "" {
 		message["thread_ts"] = target.Thread
-	}
-	if d.file != nil {
-		message["files"] = []object{{"name": d.file.Name, "url_private": s.origin + "/files-pri/" + d.id + "/download"}}
 	}
 	in := s.interaction(d, "message_action")
 	in["user"] = object{"id": d.from.ID, "name": d.from.Name}
 	in["callback_id"], in["message"] = s.shortcuts[item], message
 	in["channel"], in["response_url"] = object{"id": d.in.ID}, s.responseURL(d)
 	return in, nil
+}
+
+// describe returns what a message shows, as Slack sends it when its menu is used.
+func (s *Slack) describe(d *Delivery, m Message) object {
+	text := escapedChannel.ReplaceAllString(slackEscapes.Replace(m.Text), "<$1>")
+	message := object{"text": typedCrowd.ReplaceAllString(text, "<!$1>")}
+	switch {
+	case len(m.Files) > 0 && d.file.Stub:
+		message["files"] = []object{{"id": d.id, "file_access": "check_file_info"}}
+	case len(m.Files) > 0:
+		message["files"] = []object{s.describeFile(d)}
+	}
+	if m.Forwarded != nil {
+		forward := s.describe(d, *m.Forwarded)
+		forward["is_share"], forward["from_url"] = true, "https://stand-in.example/archives/C1/p1700000000000100"
+		forward["ts"], forward["fallback"] = "1700000000.000100", "[November 14th, 2023 10:13 PM] someone"
+		message["attachments"] = []object{forward}
+	}
+	maps.Copy(message, m.Extra)
+	return message
 }
 
 func (s *Slack) press(d *Delivery, b Button) object {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -48,6 +49,9 @@ func (c Call) Upload(ctx context.Context, what string, limit int64) ([]byte, err
 
 func download(ctx context.Context, upload *chat.Upload, limit int64) ([]byte, error) {
 	body, err := upload.Open(ctx)
+	if withheld, ok := errors.AsType[chat.WithheldError](err); ok {
+		return nil, say.Refuse("%s", withheld)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("opening the upload: %w", err)
 	}
