@@ -63,7 +63,8 @@ func TestAPicturesContentComesOnce(t *testing.T) {
 				all = slices.DeleteFunc(all, func(m standin.Message) bool { return !showsPicture(m) })
 				asPicture := len(got.Files) == 1 && !strings.Contains(got.Text, standin.PictureText)
 				asText := len(got.Files) == 0 && got.Text == c.text
-				if len(all) != 1 || got.OnlyFor != first.OnlyFor || c.text == "" && !asPicture || c.text != "" && !asText {
+				if len(all) != 1 || got.OnlyFor != first.OnlyFor || c.text == "" && !asPicture ||
+					c.text != "" && !asText {
 					t.Errorf("the content came as %+v", all)
 				}
 			})
@@ -98,9 +99,9 @@ func TestSlackShowsTextForAPictureInAnEditOrPastTheRation(t *testing.T) {
 
 func TestSteppingThroughATableEditsOneMessage(t *testing.T) {
 	onRoutes(t, socketOnly, func(t *testing.T, r *rig) {
-		rooms := map[string]standin.Channel{"": r.room, " private:yes": r.Channel(standin.Public)}
-		for option, room := range rooms {
-			step := r.Say(r.ana, room, "table 17 4 2 20 6 10 step:1"+option)
+		rooms := map[string]standin.Channel{"no": r.room, "yes": r.Channel(standin.Public)}
+		for private, room := range rooms {
+			step := r.Say(r.ana, room, "table 17 4 2 20 6 10 step:1 private:"+private)
 			for range 9 {
 				step = r.Press(r.ana, step, "Next")
 			}

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,14 @@ func (r *rig) expectHeadline(t *testing.T, targets ...standin.Message) {
 	t.Helper()
 	for _, target := range targets {
 		target.Channel = r.Channel(standin.Joined)
-		if got := r.UseMenu(r.User("reader"), target, solveThis); !strings.Contains(got.Text, "Coins: "+headlineRow+"\n") {
+		if got := r.UseMenu(
+			r.User("reader"),
+			target,
+			solveThis,
+		); !strings.Contains(
+			got.Text,
+			"Coins: "+headlineRow+"\n",
+		) {
 			t.Errorf("%q with %v and %v gave: %s", target.Text, target.Extra, target.Forwarded, got.Text)
 		}
 	}
@@ -42,7 +50,7 @@ func TestSolveThisReadsPastOrnaments(t *testing.T) {
 	onRoutes(t, socketOnly, func(t *testing.T, r *rig) {
 		texts := both
 		if r.discord != nil {
-			texts = append(onDiscord, both...)
+			texts = slices.Concat(onDiscord, both)
 		}
 		for _, text := range texts {
 			r.expectHeadline(t, standin.Message{Text: strings.ReplaceAll(text, "ROW", headlineRow)})
@@ -63,9 +71,18 @@ func TestSolveThisReadsAForward(t *testing.T) {
 
 func TestSolveThisReadsEmbedsAndComponents(t *testing.T) {
 	onRoutes(t, routes[:1], func(t *testing.T, r *rig) {
-		embed := having(t, `{"embeds":[{"type":"rich","title":"Puzzle 12","description":"ROW","footer":{"text":"1 of 3"}}]}`)
-		r.expectHeadline(t, embed, standin.Message{Forwarded: &embed},
-			having(t, `{"embeds":[{"type":"rich","fields":[{"name":"Coins","value":"ROW"},{"name":"Prize","value":"5"}]}]}`),
+		embed := having(
+			t,
+			`{"embeds":[{"type":"rich","title":"Puzzle 12","description":"ROW","footer":{"text":"1 of 3"}}]}`,
+		)
+		r.expectHeadline(
+			t,
+			embed,
+			standin.Message{Forwarded: &embed},
+			having(
+				t,
+				`{"embeds":[{"type":"rich","fields":[{"name":"Coins","value":"ROW"},{"name":"Prize","value":"5"}]}]}`,
+			),
 			having(t, `{"content":"ROW","embeds":[{"type":"article","description":"1 2 3 4 5 6 7"}]}`),
 			having(t, `{"components":[{"type":10,"content":"ROW"}]}`),
 			having(t, `{"components":[{"type":17,"components":[{"type":10,"content":"# Puzzle"},
