@@ -50,8 +50,8 @@ func (in *interaction) accessFix() string {
 // thread or voice chat they show nothing, and it returns nil.
 func (in *interaction) cannotPost() *chat.CannotPostError {
 	if in.cameWithSender() {
-		fix := "I'm here only through someone's own account. An admin can add me to a server: " + inviteURL(in.AppID)
-		return &chat.CannotPostError{Fix: fix, Absent: true}
+		fix := "I'm here only through someone's own account. An admin can add me to a server:"
+		return &chat.CannotPostError{Fix: fix, Absent: true, Invite: inviteURL(in.AppID)}
 	}
 	if in.GuildID == "" || in.AppPermissions == nil || in.allowsSending(*in.AppPermissions) {
 		return nil
@@ -80,10 +80,21 @@ func refuseUserInstall(context.Context, chat.Request) chat.Reply {
 	return chat.Reply{Message: chat.Message{Body: []chat.Span{{Text: text}}}}
 }
 
-// readOnly reports whether a member has pressed something where they may not
-// send messages. Discord would post a reply for them all the same.
-func (in *interaction) readOnly() bool {
-	return in.GuildID != "" && in.Message != nil && !in.allowsSending(in.Member.Permissions)
+// permissionUseExternalApps is newer than the library.
+const permissionUseExternalApps = 1 << 50
+
+// readOnly says why the channel is not to see a reply to this member, if it is not. Discord would post the reply to
+// a press where they may not send messages. Through a user install, it would make the reply private unasked.
+func (in *interaction) readOnly() string {
+	granted, external := in.Member.Permissions, in.cameWithSender()
+	switch {
+	case in.GuildID == "":
+	case (in.Message != nil || external) && !in.allowsSending(granted):
+		return "You can't send messages in this channel"
+	case external && !grants(granted, permissionUseExternalApps):
+		return "You can't Use External Apps in this channel"
+	}
+	return ""
 }
 
 // allowsSending reports whether the permissions are enough to send a message where in was made.
@@ -99,14 +110,13 @@ func grants(granted, needed int64) bool {
 	return granted&needed == needed || granted&discordgo.PermissionAdministrator != 0
 }
 
-// withinRights turns a new public message into a private one if its sender may not send messages in the
-// channel.
+// withinRights turns a new public message into a private one if the channel is read-only for its sender.
 func withinRights(req chat.Request, reply chat.Reply) chat.Reply {
-	if !req.ReadOnly || reply.Audience != chat.Public || reply.Replaces(req.Origin) {
+	if req.ReadOnly == "" || reply.Audience != chat.Public || reply.Replaces(req.Origin) {
 		return reply
 	}
 	reply.Audience = chat.Private
-	note := chat.Span{Text: "You can't send messages in this channel, so only you see this.\n"}
+	note := chat.Span{Text: req.ReadOnly + ", so only you see this.\n"}
 	reply.Body = slices.Concat([]chat.Span{note}, reply.Body)
 	return reply
 }

@@ -45,7 +45,7 @@ func (a *Adapter) accept(in *interaction, inline chan<- *callback) bool {
 	req.Received = a.rest.clock.made(in.ID, arrived)
 	a.learn(in, req)
 	x := &exchange{Adapter: a, in: in, req: req, arrived: arrived, inline: inline}
-	return a.requests.Go(req.ID, func(ctx context.Context, handle chat.Handler) {
+	fate := a.requests.Go(req.ID, func(ctx context.Context, handle chat.Handler) {
 		defer x.respondInline(nil)
 		if in.onlyByUserInstall() && !a.userInstall {
 			handle = refuseUserInstall
@@ -58,6 +58,7 @@ func (a *Adapter) accept(in *interaction, inline chan<- *callback) bool {
 			a.log.Warn("could not reply", "error", errors.Join(err, x.apologise(ctx, err)))
 		}
 	})
+	return fate == dispatch.Started
 }
 
 // learn caches the names and channel permissions that come with an interaction.

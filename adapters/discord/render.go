@@ -126,7 +126,10 @@ func spans(body []chat.Span) string {
 		case s.Kind == chat.CodeSpan:
 			b.WriteString("`" + defuseCode(s.Text) + "`")
 		case s.Kind == chat.BlockSpan:
-			b.WriteString("```\n" + defuseCode(strings.TrimSuffix(s.Text, "\n")) + "\n```")
+			code := defuseBlock(strings.TrimSuffix(s.Text, "\n"))
+			b.WriteString("```" + language.FindString(s.Language) + "\n" + code + "\n```")
+		case s.Kind == chat.LinkSpan:
+			b.WriteString("<" + s.Text + ">") // the brackets keep a preview from showing
 		case s.Kind == chat.PingSpan && isSnowflake(string(s.User)):
 			b.WriteString("<@" + string(s.User) + ">")
 		case s.Kind == chat.CountdownSpan:
@@ -167,6 +170,17 @@ func escape(text string) string {
 
 // defuseCode swaps backticks for a look-alike, as nothing can be escaped in code.
 func defuseCode(text string) string { return defuseInvitations(strings.ReplaceAll(text, "`", "ˋ")) }
+
+var (
+	// language matches what Discord takes for one after a fence. It would show anything else as code.
+	language = regexp.MustCompile(`^[A-Za-z][\w+#.-]{0,19}$`)
+	fence    = regexp.MustCompile("`{3,}")
+)
+
+// defuseBlock is like [defuseCode], but only three backticks together can end a block.
+func defuseBlock(text string) string {
+	return defuseInvitations(fence.ReplaceAllStringFunc(text, defuseCode))
+}
 
 func defuseInvitations(text string) string {
 	if !strings.Contains(strings.ToLower(text), "discord") { // far quicker than the pattern

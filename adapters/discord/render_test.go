@@ -36,8 +36,9 @@ func TestTextNeverActsAsMarkup(t *testing.T) {
 		kind := rapid.SampledFrom([]chat.SpanKind{chat.TextSpan, chat.BoldSpan, chat.CodeSpan, chat.BlockSpan}).
 			Draw(t, "kind")
 		return chat.Span{
-			Kind: kind,
-			Text: strings.Join(rapid.SliceOfN(rapid.SampledFrom(marks), 1, 6).Draw(t, "marks"), ""),
+			Kind:     kind,
+			Language: rapid.SampledFrom([]string{"", "c++", "a b", "```", "@everyone"}).Draw(t, "language"),
+			Text:     strings.Join(rapid.SliceOfN(rapid.SampledFrom(marks), 1, 6).Draw(t, "marks"), ""),
 		}
 	})
 	inLine := span.Filter(func(s chat.Span) bool { return s.Kind != chat.BlockSpan })
@@ -62,7 +63,7 @@ func TestTextNeverActsAsMarkup(t *testing.T) {
 		}
 		r.Room = r.Channel(standin.Public)
 		got := r.Exchange(r.Command(), chat.Reply{Message: chat.Message{Body: body}})
-		if len(got.Markup)+len(got.Pings) > 0 ||
+		if len(got.Markup)+len(got.Pings)+len(got.Links) > 0 ||
 			visible.Replace(got.Title+"¶"+got.Text+"¶"+got.Caption) != visible.Replace(title+"¶"+text+"¶"+caption) {
 			t.Fatalf("%s reads as %q, with the markup %q and the pings %v", got.JSON, got.Text, got.Markup, got.Pings)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/coinbot/coinbot/adapters/internal/dispatch"
 	"github.com/coinbot/coinbot/adapters/internal/layout"
 	"github.com/coinbot/coinbot/adapters/internal/wire"
 )
@@ -44,13 +45,13 @@ func Setup(opts Options, publicURL string) (string, error) {
 		id, whereID = "APPLICATION_ID", "   APPLICATION_ID is on the General Information page.\n"
 	}
 
-	run := "4. Run: coinbot serve\n"
+	run := "3. Run: coinbot serve\n"
 	if publicURL != "" {
 		base, err := wire.ParsePublicURL(publicURL)
 		if err != nil {
 			return "", fmt.Errorf("discord: %w", err)
 		}
-		run = "4. Set COINBOT_DISCORD_PUBLIC_KEY to the Public Key on the General Information\n" +
+		run = "3. Set COINBOT_DISCORD_PUBLIC_KEY to the Public Key on the General Information\n" +
 			"   page, set http.listen, and run: coinbot serve\n" +
 			"   While it runs, set Interactions Endpoint URL on the same page to\n" +
 			"   " + base.JoinPath(endpointPath).String() + "\n"
@@ -66,8 +67,9 @@ func Setup(opts Options, publicURL string) (string, error) {
 		"   Leave every privileged intent off. On its Installation page, set Install Link\n" +
 		"   to None: the link that Discord provides would add the command without the bot.\n" +
 		"   Unless anyone may add the bot to a server, turn off Public Bot on the Bot page.\n" +
-		"3. Add the bot to your server:\n   " + inviteURL(id) + "\n" + whereID +
 		run +
+		"4. Once it is ready, and so has registered the command, add the bot to your server:\n" +
+		"   " + inviteURL(id) + "\n" + whereID +
 		"5. In any channel, type: /" + string(slash) + " help\n" +
 		accounts, nil
 }
@@ -89,7 +91,7 @@ func userInstallURL(appID string) string {
 	return "https://discord.com/oauth2/authorize?client_id=" + appID + "&integration_type=1&scope=applications.commands"
 }
 
-// Check asks Discord about the token, the endpoint, the registered command, the
+// Check asks Discord about the token, the endpoint, the registered commands, the
 // allowance of logins and the install settings, and changes nothing. Each fault
 // says how to fix it.
 func (a *Adapter) Check(ctx context.Context) (faults []error) {
@@ -193,6 +195,13 @@ func (a *Adapter) checkRegistration(ctx context.Context, app application) error 
 	case !reflect.DeepEqual(registered[i].Options, want.Options):
 		return fmt.Errorf("discord: /%s was registered by another version: restart coinbot serve, which updates it",
 			a.slash)
+	}
+	isSolveThis := func(c slashCommand) bool {
+		return c.Type == discordgo.MessageApplicationCommand && c.Name == dispatch.SolveThis
+	}
+	if !slices.ContainsFunc(registered, isSolveThis) {
+		return fmt.Errorf("discord: %q is not registered: restart coinbot serve, which registers it or logs why not",
+			dispatch.SolveThis)
 	}
 	offered := slices.Contains(registered[i].IntegrationTypes, userInstalled)
 	wanted := slices.Contains(want.everywhere(app.installSettings, a.userInstall).IntegrationTypes, userInstalled)

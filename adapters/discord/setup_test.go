@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -24,6 +25,9 @@ func TestSetup(t *testing.T) {
 	if err != nil || !strings.Contains(gateway, "client_id=APPLICATION_ID") ||
 		!strings.Contains(gateway, "/line help") || strings.Contains(gateway, "PUBLIC_KEY") {
 		t.Errorf("for the gateway: %v\n%s", err, gateway)
+	}
+	if strings.Index(gateway, "coinbot serve") > strings.Index(gateway, "oauth2/authorize") {
+		t.Errorf("the invite comes before the command is registered:\n%s", gateway)
 	}
 	endpoint, err := Setup(Options{}, "https://bot.example/coins/")
 	if err != nil || !strings.Contains(endpoint, "https://bot.example/coins/discord/interactions\n") {
@@ -156,6 +160,13 @@ func TestCheck(t *testing.T) {
 		r.adapter.commands = r.adapter.commands[1:]
 		standin.ExpectError(t, errors.Join(r.adapter.Check(t.Context())...), "another version")
 	})
+}
+
+func TestCheckMissesSolveThis(t *testing.T) {
+	r := newRig(t)
+	r.Inject(standin.Fault{Call: standin.DiscordRegister, Matching: "Solve this", Status: http.StatusBadRequest})
+	standin.ExpectError(t, r.adapter.register(t.Context()), "was refused")
+	standin.ExpectError(t, errors.Join(r.adapter.Check(t.Context())...), `"Solve this" is not registered`)
 }
 
 func TestCheckReadsTheInstallSettings(t *testing.T) {

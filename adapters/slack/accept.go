@@ -2,10 +2,10 @@ package slack
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
+	"github.com/coinbot/coinbot/adapters/internal/dispatch"
 	"github.com/coinbot/coinbot/bot/chat"
 
 	"github.com/slack-go/slack"
@@ -40,9 +40,9 @@ func (a *Adapter) accept(d *delivery, ack acknowledger) {
 	}
 	w := a.in(d.Place.Workspace)
 	d.Directory, d.Hosted = directory{w.accounts, d.Place.Workspace, d.From.ID}, a.host != nil
-	a.requests.Go(d.ID, func(ctx context.Context, handle chat.Handler) {
+	fate := a.requests.Go(d.ID, func(ctx context.Context, handle chat.Handler) {
 		reply := w.replyTo(ctx, d, handle)
-		if p := reply.Problem; p != nil && slices.Contains(d.fields, p.Field) && ack(objection(p)) {
+		if objection := d.objection(reply.Problem); objection != nil && ack(objection) {
 			return
 		}
 		ack(nil)
@@ -50,12 +50,18 @@ func (a *Adapter) accept(d *delivery, ack acknowledger) {
 			a.log.Warn("could not reply", "error", loggable(err))
 		}
 	})
+	if fate == dispatch.Swamped {
+		ack(d.objection(&chat.Problem{Text: dispatch.Busy}))
+	}
 }
 
 func (w *workspace) replyTo(ctx context.Context, d *delivery, handle chat.Handler) chat.Reply {
+	if d.declined != "" {
+		return dispatch.NotTaken(chat.Span{Text: d.declined})
+	}
 	if w.host != nil {
-		if reason := w.host.admit(ctx, w, d); reason != "" {
-			return chat.Reply{Message: chat.Message{Body: []chat.Span{{Text: reason}}}}
+		if why := w.host.admit(ctx, w); why != nil {
+			return dispatch.NotTaken(why...)
 		}
 	}
 	return handle(ctx, d.Request)

@@ -3,7 +3,6 @@ package slack
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"regexp"
 	"strings"
 	"time"
@@ -21,12 +20,11 @@ type delivery struct {
 	chat.Request
 	responseURL string   // good for five messages in thirty minutes; empty once it is of no use
 	triggerID   string   // opens one modal within three seconds
-	fields      []string // of the form that was submitted
+	fields      []string // of the form that was submitted, sorted
 	// diverted is set if the response URL leads to a direct message, and not to the request's channel.
 	diverted bool
-	// foreign is set for a press, in a hosted bot, on a button that was sent to another workspace.
-	foreign bool
-	thread  string // the timestamp of the thread to answer in, if any
+	declined string // why the bot is not to get the request, if it is not
+	thread   string // the timestamp of the thread to answer in, if any
 }
 
 // commanded translates a slash command. Its trigger is the only thing that
@@ -110,19 +108,16 @@ func (a *Adapter) interacted(payload []byte) (*delivery, error) {
 		}
 		d.Place.Workspace, d.thread = belongs.workspace, belongs.thread
 		if a.host != nil { // Slack names the workspace whose install the press came through
-			d.foreign = belongs.workspace != "" && belongs.workspace != in.Team.ID
+			if belongs.workspace != "" && belongs.workspace != in.Team.ID {
+				d.declined = "That button belongs to another workspace."
+			}
 			d.Place.Workspace = in.Team.ID
 		}
 		d.Place.Channel = cmp.Or(belongs.channel, in.Channel.ID, in.Container.ChannelID)
 		d.responseURL, d.triggerID = in.ResponseURL, in.TriggerID
 
-	case in.Type == slack.InteractionTypeViewSubmission && in.View.Metadata != "":
-		if err := a.readForm(d, in.View); err != nil {
-			return nil, err
-		}
-		if a.host != nil && d.Place.Workspace != cmp.Or(in.View.InstalledIn, in.Team.ID) {
-			return nil, errors.New("a form was submitted from another workspace than it was opened in")
-		}
+	case in.Type == slack.InteractionTypeViewSubmission:
+		a.readForm(d, in.View)
 
 	case in.Type == slack.InteractionTypeMessageAction && in.CallbackID == solveShortcut:
 		a.readShortcut(d, in)

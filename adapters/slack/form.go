@@ -1,9 +1,12 @@
 package slack
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -117,22 +120,24 @@ func input(f chat.Field, first bool) *slack.InputBlock {
 
 // A view is a modal as it was submitted.
 type view struct {
-	Metadata    string           `json:"private_metadata"`
-	State       slack.ViewState  `json:"state"`
-	InstalledIn chat.WorkspaceID `json:"app_installed_team_id"`
+	Metadata string          `json:"private_metadata"`
+	State    slack.ViewState `json:"state"`
 }
 
 // readForm completes a delivery from a submitted view. Fields left empty are left out.
-func (a *Adapter) readForm(d *delivery, v view) error {
+//
+// The workspace is the one in which the bot opened the form, which only the bot can write. The one that Slack
+// names may be the other side of a shared channel, or the first in an organisation to have installed the app.
+func (a *Adapter) readForm(d *delivery, v view) {
 	var p pending
-	if err := json.Unmarshal([]byte(v.Metadata), &p); err != nil {
-		return err
+	if json.Unmarshal([]byte(v.Metadata), &p) != nil {
+		d.declined = "I can't tell what this form is for, so nothing was saved. Copy what you wrote, and open it again."
 	}
+	d.fields = slices.Sorted(maps.Keys(v.State.Values))
 	d.Submitted, d.Text, d.Origin, d.Options = true, p.Text, p.Origin, map[string]string{}
 	d.Place.Workspace, d.Place.Channel, d.responseURL = p.Workspace, p.Channel, p.ResponseURL
 	d.diverted = p.Diverted
 	for name, block := range v.State.Values {
-		d.fields = append(d.fields, name)
 		switch field := block[name]; {
 		case len(field.Files) > 0:
 			d.File = a.in(p.Workspace).upload(sharedFileOf(field.Files[0]), errFileNotAllowed)
@@ -144,10 +149,17 @@ func (a *Adapter) readForm(d *delivery, v view) error {
 			d.Options[name] = keyboard.Replace(strings.TrimSpace(field.Value))
 		}
 	}
-	return nil
 }
 
-// objection is the acknowledgement that keeps a form open, with a problem under its field.
-func objection(p *chat.Problem) *slack.ViewSubmissionResponse {
-	return slack.NewErrorsViewSubmissionResponse(map[string]string{p.Field: layout.Line(p.Text, maxFieldText)})
+// objection is the acknowledgement that keeps a form open, with a problem under its field. A problem with
+// the whole form goes under any field. It is nil if there is no problem, or no such field.
+func (d *delivery) objection(p *chat.Problem) *slack.ViewSubmissionResponse {
+	if p == nil || len(d.fields) == 0 {
+		return nil
+	}
+	field := cmp.Or(p.Field, d.fields[0])
+	if !slices.Contains(d.fields, field) {
+		return nil
+	}
+	return slack.NewErrorsViewSubmissionResponse(map[string]string{field: layout.Line(p.Text, maxFieldText)})
 }

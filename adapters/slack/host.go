@@ -44,6 +44,7 @@ type host struct {
 	keys       keys
 	installs   *bot.Installs // nil until [Adapter.UseInstalls]
 	workspaces *lru.Cache[chat.WorkspaceID, *workspace]
+	attempts   *lru.Cache[attempt, func() outcome]
 }
 
 func newHost(a *Adapter, settings Hosting) (*host, error) {
@@ -54,8 +55,9 @@ func newHost(a *Adapter, settings Hosting) (*host, error) {
 	keys, keyErr := newKeys(settings.TokenKey)
 	public, urlErr := parsePublicURL(settings.PublicURL)
 	workspaces, _ := lru.New[chat.WorkspaceID, *workspace](cachedWorkspaces) // fails only for a size below 1
-	return &host{Adapter: a, settings: settings, public: public, keys: keys, workspaces: workspaces},
-		errors.Join(keyErr, urlErr)
+	attempts, _ := lru.New[attempt, func() outcome](rememberedAttempts)
+	h := &host{Adapter: a, settings: settings, public: public, keys: keys, workspaces: workspaces, attempts: attempts}
+	return h, errors.Join(keyErr, urlErr)
 }
 
 // parsePublicURL also takes http:// on this machine, for trying the bot against an emulator.
@@ -93,6 +95,20 @@ func (a *Adapter) UseInstalls(ctx context.Context, installs *bot.Installs) error
 	return installs.StopTokenless(ctx)
 }
 
+// CheckKey fails if the bot would not start with its TokenKey, given the sealed tokens in its store.
+func (h Hosting) CheckKey(sealed map[chat.WorkspaceID]string) error {
+	keys, err := newKeys(h.TokenKey)
+	if err != nil {
+		return err
+	}
+	for id, token := range sealed {
+		if _, err = keys.unseal(id, token); err == nil { // the others are damaged, if they do not open
+			break
+		}
+	}
+	return err
+}
+
 // token returns a workspace's token, both open and as it is stored.
 func (h *host) token(ctx context.Context, id chat.WorkspaceID) (token, sealed string, err error) {
 	sealed, err = h.installs.Token(ctx, id)
@@ -120,20 +136,19 @@ func (h *host) workspace(id chat.WorkspaceID) *workspace {
 	return w
 }
 
-// admit returns why a hosted bot does not serve a delivery, or "" if it does.
-func (h *host) admit(ctx context.Context, w *workspace, d *delivery) (reason string) {
-	if d.foreign {
-		return "That button belongs to another workspace."
-	}
+// admit returns why a hosted bot does not serve a workspace, or nil if it does.
+func (h *host) admit(ctx context.Context, w *workspace) (why []chat.Span) {
 	switch err := w.checkInstalled(ctx); {
 	case errors.Is(err, errNotInstalled):
-		link := h.public.JoinPath(installPath)
-		return "I haven't been added to this workspace. An admin can add me at " + link.String()
+		return []chat.Span{
+			{Text: "I haven't been added to this workspace. An admin can add me at "},
+			{Kind: chat.LinkSpan, Text: h.public.JoinPath(installPath).String()},
+		}
 	case err != nil:
 		h.log.Error("could not tell whether a workspace has added the bot", "workspace", w.id, "error", err)
-		return "Sorry, that didn't go through, try again in a moment."
+		return []chat.Span{{Text: "Sorry, that didn't go through, try again in a moment."}}
 	}
-	return ""
+	return nil
 }
 
 // checkInstalled looks for the workspace's token for every request, since another process may have erased it.

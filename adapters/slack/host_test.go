@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -88,14 +89,54 @@ func TestKeys(t *testing.T) {
 	}
 }
 
-func TestAFormDoesNotReachAcrossWorkspaces(t *testing.T) {
-	r, _ := newHostedRig(t)
-	for installedIn, crosses := range map[string]bool{"T1": false, "T2": true} {
-		d, err := r.adapter.interacted([]byte(`{"type":"view_submission","team":{"id":"T1"},"view":{
-			"private_metadata":"{\"workspace\":\"T1\"}","app_installed_team_id":"` + installedIn + `"}}`))
-		if (d == nil) != crosses || (err != nil) != crosses {
-			t.Errorf("from %s: %+v, with the error %v", installedIn, d, err)
-		}
+func TestAFormThatIsNotTakenStaysOpenAndSaysWhy(t *testing.T) {
+	for want, spoil := range map[string]func(*rig, *bot.Bot, *standin.Delivery) error{
+		"haven't been added": func(r *rig, b *bot.Bot, _ *standin.Delivery) error {
+			return b.Erase(t.Context(), chat.Slack, chat.WorkspaceID(r.TeamID))
+		},
+		"busy": func(r *rig, _ *bot.Bot, _ *standin.Delivery) error {
+			r.adapter.requests.Open(nil)
+			return nil
+		},
+		"nothing was saved": func(_ *rig, _ *bot.Bot, d *standin.Delivery) error {
+			d.Payload["view"].(object)["private_metadata"] = ""
+			return nil
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			r, b := newHostedRig(t)
+			r.Serve()
+			asking := &chat.Form{Title: "Answer", Command: "answer", Fields: []chat.Field{{Name: "a", Label: "Total"}}}
+			form := r.Exchange(r.Command(), chat.Reply{Form: asking})
+			r.ExpireResponseURLs()
+			d := r.NewSubmit(r.Ana, form, map[string]string{"Total": "64"})
+			if err := spoil(r, b, d); err != nil {
+				t.Fatal(err)
+			}
+			got := d.Reply().Form
+			if got == nil || got.Fields[0].Value != "64" || !strings.Contains(got.Fields[0].Problem, want) {
+				t.Errorf("the form is now %+v", got)
+			}
+		})
+	}
+}
+
+func TestASubmissionThatCannotBeReadIsNotAcknowledged(t *testing.T) {
+	r := newRig(t)
+	r.Serve()
+	d := r.NewSubmit(r.Ana, r.Exchange(r.Command(), chat.Reply{Form: &chat.Form{Title: "Answer"}}), nil)
+	d.Payload["view"].(object)["state"] = "of a new shape"
+	if err := d.Send(); err != nil {
+		t.Fatal(err)
+	}
+	r.AwaitLog("unreadable envelope")
+	for range sockets { // each delivers in order
+		r.ExpectAnswer()
+	}
+	past, cancel := context.WithCancel(t.Context())
+	cancel()
+	if d.Acknowledged(past) == nil {
+		t.Error("the form was closed in silence")
 	}
 }
 

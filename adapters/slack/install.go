@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/coinbot/coinbot/bot/chat"
@@ -26,6 +27,9 @@ const (
 	browserCookie = "coinbot_install"
 	// installTimeout leaves time to write the page before the server's own limit.
 	installTimeout = 10 * time.Second
+
+	rememberedAttempts = 1000
+	maxCode            = 1000 // bytes; Slack's have about a hundred
 )
 
 // startInstall sends a browser to Slack's page, with a state that only that browser can bring back.
@@ -34,7 +38,10 @@ func (h *host) startInstall(w http.ResponseWriter, r *http.Request) {
 	if earlier, err := r.Cookie(browserCookie); err == nil && len(earlier.Value) == len(browser) {
 		browser = earlier.Value // so that a page in another tab stays good
 	}
-	h.setCookie(w, browser, int(stateLifetime.Seconds()))
+	http.SetCookie(w, &http.Cookie{
+		Name: browserCookie, Value: browser, Path: "/", MaxAge: int(stateLifetime.Seconds()),
+		Secure: h.public.Scheme == "https", HttpOnly: true, SameSite: http.SameSiteLaxMode,
+	})
 	to := h.apiURL.JoinPath("../oauth/v2/authorize")
 	to.RawQuery = url.Values{
 		"client_id":    {h.settings.ClientID},
@@ -46,51 +53,65 @@ func (h *host) startInstall(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, to.String(), http.StatusFound)
 }
 
-func (h *host) setCookie(w http.ResponseWriter, value string, seconds int) {
-	http.SetCookie(w, &http.Cookie{
-		Name: browserCookie, Value: value, Path: "/", MaxAge: seconds,
-		Secure: h.public.Scheme == "https", HttpOnly: true, SameSite: http.SameSiteLaxMode,
-	})
-}
-
 // An outcome is what a browser is told of an install.
 type outcome struct {
-	status int
-	text   string
+	status      int
+	title, text string
 }
 
-func declined(text string) outcome { return outcome{http.StatusBadRequest, text} }
+func failed(status int, text string) outcome { return outcome{status, "coinbot was not added", text} }
+
+func declined(text string) outcome { return failed(http.StatusBadRequest, text) }
+
+// stale is the outcome of a link that may have added the bot earlier, through another process.
+func (h *host) stale(text string) outcome {
+	text += fmt.Sprintf(" If you chose Allow, coinbot may be there already: type /%s help in Slack to see.", h.slash)
+	return outcome{http.StatusBadRequest, "This link no longer works", text}
+}
+
+// An attempt identifies one return from Slack. Browsers repeat it, but its code works only once.
+type attempt struct{ state, code string }
+
+// outcomeOf installs the bot, or says again what came of the same attempt.
+func (h *host) outcomeOf(r *http.Request) outcome {
+	query := r.URL.Query()
+	this := attempt{query.Get("state"), query.Get("code")}
+	if query.Get("error") != "" {
+		return declined("The install was cancelled or declined in Slack.")
+	}
+	if earlier, known := h.attempts.Get(this); known {
+		return earlier()
+	}
+	cookie, err := r.Cookie(browserCookie)
+	isCode := this.code != "" && len(this.code) <= maxCode
+	if err != nil || !h.keys.accepts(this.state, cookie.Value, time.Now()) || !isCode {
+		return h.stale("It has expired, or was not started in this browser. It lasts ten minutes, and needs cookies.")
+	}
+	ctx := context.WithoutCancel(r.Context()) // a code works once, so its token is stored even if the browser has gone
+	install := sync.OnceValue(func() outcome { return h.install(ctx, this.code) })
+	if first, raced, _ := h.attempts.PeekOrAdd(this, install); raced {
+		return first()
+	}
+	result := install()
+	if result.status == http.StatusBadGateway { // the code may still be good
+		h.attempts.Remove(this)
+	}
+	return result
+}
 
 // finishInstall takes the browser back from Slack.
 func (h *host) finishInstall(w http.ResponseWriter, r *http.Request) {
-	var result outcome
-	query := r.URL.Query()
-	switch cookie, err := r.Cookie(browserCookie); {
-	case query.Get("error") != "":
-		result = declined("The install was cancelled or declined in Slack.")
-	case err != nil || !h.keys.accepts(query.Get("state"), cookie.Value, time.Now()) || query.Get("code") == "":
-		result = declined("This link has expired, or was not started in this browser. " +
-			"It lasts ten minutes, and needs cookies.")
-	default:
-		result = h.install(r.Context(), query.Get("code"))
-	}
-
-	title, again := "coinbot was added", ""
-	if result.status == http.StatusOK {
-		h.setCookie(w, "", -1)
-	} else {
-		title = "coinbot was not added"
-		again = fmt.Sprintf(
-			`<p><a href="%s">Start again</a>`,
-			html.EscapeString(h.public.JoinPath(installPath).String()),
-		)
+	result, again := h.outcomeOf(r), ""
+	if result.status != http.StatusOK {
+		start := h.public.JoinPath(installPath).String()
+		again = fmt.Sprintf(`<p><a href="%s">Start again</a>`, html.EscapeString(start))
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(result.status)
-	fmt.Fprintf(w, page, title, html.EscapeString(result.text), again)
+	fmt.Fprintf(w, page, result.title, html.EscapeString(result.text), again)
 }
 
 const page = `<!doctype html>
@@ -104,8 +125,7 @@ const page = `<!doctype html>
 
 // install exchanges a code for a token, and stores that if the workspace may have the bot.
 func (h *host) install(ctx context.Context, code string) outcome {
-	// A code works once, so its token is stored even if the browser has gone.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), installTimeout)
+	ctx, cancel := context.WithTimeout(ctx, installTimeout)
 	defer cancel()
 	grant, err := slack.GetOAuthV2ResponseContext(ctx, h.client, h.settings.ClientID, h.settings.ClientSecret, code,
 		h.public.JoinPath(callbackPath).String(), slack.OAuthOptionAPIURL(h.apiURL.String()))
@@ -114,11 +134,11 @@ func (h *host) install(ctx context.Context, code string) outcome {
 	}
 	switch reason := refusal(err); {
 	case strings.Contains(reason, "code"):
-		return declined("Slack says that this link has expired or has been used.")
+		return h.stale("Slack says that it has expired or has been used.")
 	case reason != "":
 		return declined("Slack refused the install (" + reason + "). Tell whoever runs this bot.")
 	case err != nil:
-		return outcome{http.StatusBadGateway, "Slack could not be reached. Try again in a moment."}
+		return failed(http.StatusBadGateway, "Slack could not be reached. Try again in a moment.")
 	case grant.IsEnterpriseInstall || grant.Team.ID == "":
 		return declined("This link can't add the bot to a whole organisation, since each workspace has its own " +
 			"token and data. Remove the app in Slack, and then choose one workspace.")
@@ -133,8 +153,12 @@ func (h *host) install(ctx context.Context, code string) outcome {
 	id, name := chat.WorkspaceID(grant.Team.ID), layout.Line(grant.Team.Name, maxName)
 	if err := h.installs.Add(ctx, id, name, h.keys.seal(id, grant.AccessToken)); err != nil {
 		h.log.Error("could not store an install", "workspace", id, "error", err)
-		return outcome{http.StatusServiceUnavailable, "The install could not be saved. Try again in a moment."}
+		return failed(http.StatusServiceUnavailable, "The install could not be saved. Start again in a moment.")
 	}
 	h.log.Info("installed", "workspace", id)
-	return outcome{http.StatusOK, fmt.Sprintf("In any channel of %s, type /%s help", name, h.slash)}
+	return outcome{
+		http.StatusOK,
+		"coinbot was added",
+		fmt.Sprintf("In any channel of %s, type /%s help", name, h.slash),
+	}
 }

@@ -211,6 +211,8 @@ func inline(s chat.Span) slack.RichTextSectionElement {
 		return slack.NewRichTextSectionTextElement(text, &slack.RichTextSectionTextStyle{Bold: true})
 	case chat.CodeSpan:
 		return slack.NewRichTextSectionTextElement(text, &slack.RichTextSectionTextStyle{Code: true})
+	case chat.LinkSpan:
+		return slack.NewRichTextSectionLinkElement(s.Text, "", nil)
 	case chat.CountdownSpan, chat.DateSpan:
 		return slack.NewRichTextSectionDateElement(s.Time.Unix(), timeFormats[s.Kind], nil, &text)
 	default:

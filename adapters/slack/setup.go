@@ -89,7 +89,8 @@ func Setup(opts Options, publicURL string) (string, error) {
 		"2. Under OAuth & Permissions, install the app, and set COINBOT_SLACK_BOT_TOKEN\n" +
 		"   to the Bot User OAuth Token (xoxb-...). Leave token rotation off. Install it\n" +
 		"   from an account that will stay: Slack removes the app if its installer\n" +
-		"   leaves or becomes a guest.\n" +
+		"   leaves or becomes a guest. An install for a whole organisation reaches no\n" +
+		"   workspace until one of its admins adds the app to that workspace.\n" +
 		receive +
 		"4. Run: coinbot serve\n" +
 		"5. In any channel, type: /" + string(slash) + " help\n\n" + app, nil

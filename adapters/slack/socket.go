@@ -112,7 +112,14 @@ func (a *Adapter) read(socket *wire.Socket, retired chan<- retirement) {
 			retire(fmt.Errorf("slack is closing the connection: %s", envelope.Reason))
 		case envelope.EnvelopeID != "":
 			delivered = true
-			a.accept(a.open(envelope), func(payload *slack.ViewSubmissionResponse) bool {
+			d, err := a.open(envelope)
+			if err != nil {
+				a.log.Warn("ignoring an unreadable envelope", "type", envelope.Type, "error", err)
+			}
+			if err != nil && envelope.Type == socketmode.RequestTypeInteractive {
+				continue // unacknowledged, so that Slack shows a failure and does not close a form
+			}
+			a.accept(d, func(payload *slack.ViewSubmissionResponse) bool {
 				writing.Lock()
 				defer writing.Unlock()
 				err := socket.Write(acknowledgement{envelope.EnvelopeID, payload})
@@ -131,8 +138,7 @@ type acknowledgement struct {
 }
 
 // open returns the delivery in an envelope, or nil if there is nothing to answer.
-func (a *Adapter) open(envelope socketmode.Request) (d *delivery) {
-	var err error
+func (a *Adapter) open(envelope socketmode.Request) (d *delivery, err error) {
 	switch envelope.Type {
 	case socketmode.RequestTypeSlashCommands:
 		var command slack.SlashCommand
@@ -147,8 +153,5 @@ func (a *Adapter) open(envelope socketmode.Request) (d *delivery) {
 			_, err = a.host.notice(envelope.Payload)
 		}
 	}
-	if err != nil {
-		a.log.Warn("ignoring an unreadable envelope", "type", envelope.Type, "error", err)
-	}
-	return d
+	return d, err
 }

@@ -63,8 +63,8 @@ type Field struct {
 // A Suggestion is a value that an option can take. Each part has at most 75 characters.
 type Suggestion struct{ Label, Value string }
 
-// A Problem is what is wrong with one field of a submitted form.
+// A Problem is what is wrong with a submitted form.
 type Problem struct {
-	Field string // its name
+	Field string // the name of the one at fault, or empty if the form could not be taken at all
 	Text  string // plain, on one line
 }

@@ -53,6 +53,8 @@ type CannotPostError struct {
 	Gone bool
 	// Absent is set if the bot is not in the server or conversation at all, but came with the sender's account.
 	Absent bool
+	// Invite is the address at which an admin can add a bot that is Absent, if it is known.
+	Invite string
 }
 
 func (e *CannotPostError) Error() string { return "cannot post in this channel: " + e.Fix }

@@ -91,6 +91,7 @@ const (
 	DateSpan                       // Time, shown as a date and time of day
 	TitleSpan                      // Text as a heading; it is the whole of a body's first line
 	SmallPrintSpan                 // a line break, after which the rest of the body is small print
+	LinkSpan                       // Text is a web address of the bot's own, and never one that somebody typed
 )
 
 // A Span is a run of a message's body. Text may come from anyone, so a
@@ -100,6 +101,8 @@ type Span struct {
 	Text string // for a user or a time, what to show where the platform has no way of its own
 	User UserID
 	Time time.Time
+	// Language is that of a block's code, such as "python", if its author named one.
+	Language string
 }
 
 // A Button sends Command as a [Request]'s Text. Within a message, commands

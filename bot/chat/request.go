@@ -87,9 +87,9 @@ type Request struct {
 	// CannotPost is set if the adapter already knows that [Publisher.Post]
 	// would be refused in this place.
 	CannotPost *CannotPostError
-	// ReadOnly is set if the sender may press buttons in this place, but may
-	// not send messages there. The bot then does not post there for them.
-	ReadOnly bool
+	// ReadOnly is set if the sender may use the bot in this place, but may not have it post there for them.
+	// It says why, as a sentence without its full stop.
+	ReadOnly string
 	// Hosted is set if anyone may have added the bot to this workspace, and account ids are
 	// not unique across workspaces. An id alone then says nothing of who the sender is.
 	Hosted bool

@@ -73,7 +73,7 @@ func (r *report) examine(ctx context.Context, c config.Config, channel string) {
 	for _, warning := range teacherWarnings(c) {
 		r.warn(warning)
 	}
-	r.examineStore(ctx, c.Store)
+	tokens := r.examineStore(ctx, c.Store)
 	if c.Store.IsFile() {
 		r.listBackups(string(c.Store))
 	}
@@ -88,6 +88,9 @@ func (r *report) examine(ctx context.Context, c config.Config, channel string) {
 			r.warn(warning)
 		}
 		cancel()
+		if hosting := adapters.SlackHosting(c); p.Name == chat.Slack && hosting.IsSet() && len(tokens) > 0 {
+			r.add("slack: slack.token_key opens the workspaces' tokens", hosting.CheckKey(tokens))
+		}
 	}
 	if channel != "" {
 		r.tryChannel(ctx, platforms, channel)
@@ -114,10 +117,11 @@ func (r *report) tryChannel(ctx context.Context, platforms []adapters.Platform, 
 	}
 }
 
-func (r *report) examineStore(ctx context.Context, store config.Store) {
+// examineStore returns the sealed tokens that it finds, which only Slack's workspaces have.
+func (r *report) examineStore(ctx context.Context, store config.Store) map[chat.WorkspaceID]string {
 	if store == config.Memory {
 		r.add("store: memory, so everything is lost when the bot stops", nil)
-		return
+		return nil
 	}
 	if !store.IsFile() { // a file takes as long as it is large
 		var cancel context.CancelFunc
@@ -140,6 +144,12 @@ func (r *report) examineStore(ctx context.Context, store config.Store) {
 	default:
 		r.add(fmt.Sprintf("store: %s (open games: %d)", store, found.OpenGames), nil)
 	}
+	tokens := map[chat.WorkspaceID]string{}
+	for server, sealed := range found.Tokens {
+		_, workspace := server.Split()
+		tokens[chat.WorkspaceID(workspace)] = sealed
+	}
+	return tokens
 }
 
 func (r *report) listBackups(store string) {

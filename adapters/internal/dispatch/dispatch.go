@@ -22,6 +22,19 @@ const (
 	drainTimeout = 25 * time.Second // outlasts the time limit of [bot.Bot.Handle]
 )
 
+// A Fate says whether a job was started, or why not.
+type Fate uint8
+
+// The fates.
+const (
+	Started  Fate = iota
+	Repeated      // its id has been seen
+	Swamped       // even refusals have piled up
+)
+
+// Busy is what a person is told when there is no room for their request.
+const Busy = "I'm busy just now, so that didn't go through. Please try again in a moment."
+
 // A Job takes one delivery from request to sent reply. The handler that it is
 // given never panics.
 type Job func(ctx context.Context, handle chat.Handler)
@@ -67,12 +80,11 @@ func (d *Dispatcher) Drain() {
 }
 
 // Go starts job and returns at once. If the dispatcher is full or not open,
-// the job gets a handler that only says so. Go reports false, and does
-// nothing, for a repeated id or when even such refusals have piled up.
-func (d *Dispatcher) Go(id chat.DeliveryID, job Job) bool {
+// the job gets a handler that only says so.
+func (d *Dispatcher) Go(id chat.DeliveryID, job Job) Fate {
 	if id != "" {
 		if repeat, _ := d.seen.ContainsOrAdd(id, struct{}{}); repeat {
-			return false
+			return Repeated
 		}
 	}
 
@@ -84,9 +96,9 @@ func (d *Dispatcher) Go(id chat.DeliveryID, job Job) bool {
 	case d.refusing.take():
 		go d.run(job, busy, d.refusing)
 	default:
-		return false
+		return Swamped
 	}
-	return true
+	return Started
 }
 
 func (d *Dispatcher) run(job Job, h chat.Handler, from slots) {
@@ -105,19 +117,22 @@ func (d *Dispatcher) guard(h chat.Handler) chat.Handler {
 		defer func() {
 			if cause := recover(); cause != nil {
 				d.log.Error("panic in a command", "cause", cause, "stack", string(debug.Stack()))
-				reply = privately("Something went wrong on my side. Please try again.")
+				reply = NotTaken(chat.Span{Text: "Something went wrong on my side. Please try again."})
 			}
 		}()
 		return h(ctx, req)
 	}
 }
 
-func busy(context.Context, chat.Request) chat.Reply {
-	return privately("I'm busy just now, so that didn't go through. Please try again in a moment.")
-}
+func busy(context.Context, chat.Request) chat.Reply { return NotTaken(chat.Span{Text: Busy}) }
 
-func privately(text string) chat.Reply {
-	return chat.Reply{Message: chat.Message{Body: []chat.Span{{Text: text}}}}
+// NotTaken is the private reply to a request that the bot has not served. A form may show it and stay open.
+func NotTaken(why ...chat.Span) chat.Reply {
+	reply := chat.Reply{Message: chat.Message{Body: why}, Problem: new(chat.Problem)}
+	for _, s := range why {
+		reply.Problem.Text += s.Text
+	}
+	return reply
 }
 
 // slots is a counting semaphore that never waits.

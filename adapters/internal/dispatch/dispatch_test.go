@@ -30,7 +30,7 @@ func echo(_ context.Context, req chat.Request) chat.Reply {
 	if req.Text == "panic" {
 		panic("bug")
 	}
-	return privately(req.Text)
+	return chat.Reply{Message: chat.Message{Body: []chat.Span{{Text: req.Text}}}}
 }
 
 func TestRepeatedDeliveryRunsOnce(t *testing.T) {
@@ -69,7 +69,7 @@ func TestOverloadIsRefusedPolitelyAndThenShed(t *testing.T) {
 		}
 		synctest.Wait()
 		fill(d.refusing)
-		if d.Go("", func(context.Context, chat.Handler) {}) {
+		if d.Go("", func(context.Context, chat.Handler) {}) != Swamped {
 			t.Error("a job was started past both bounds")
 		}
 		close(release)

@@ -111,12 +111,34 @@ func TestAnAdminIsOfferedTheirOwnZone(t *testing.T) {
 	})
 }
 
+func byUserInstall(r *rig) {
+	r.discord.Application["integration_types_config"] = map[string]any{"0": struct{}{}, "1": struct{}{}}
+	r.discord.UserInstalled, r.discord.CommandsOnly, r.userInstall = true, true, true
+}
+
+func TestNobodyMakesAChallengeThatOnlyTheyCanSee(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, routes[0], bot.Options{}, byUserInstall)
+	barred, news := r.Add(standin.User{Name: "cy", NoExternalApps: true}), r.Channel(standin.Public)
+	r.discord.MakeReadOnly(news)
+	challenge := "play opponent:" + r.ben.Mention()
+	expect(t, r.Say(barred, r.room, challenge), barred, "Use External Apps", "only play the bot")
+	expect(t, r.Say(r.ana, news, challenge), r.ana, "can't send messages", "only play the bot")
+	expect(t, r.Say(barred, r.room, "solve "+headlineRow), barred, "Use External Apps", "64 to 43")
+	board := r.Say(barred, r.room, "play")
+	if moved := r.Press(barred, board, label(board, "Take left")); moved.ID != board.ID {
+		t.Errorf("a move brought a new message: %s", moved.Text)
+	}
+
+	// The permission is not needed where the server has added the bot.
+	r = newRig(t, routes[0], bot.Options{})
+	barred = r.Add(standin.User{Name: "cy", NoExternalApps: true})
+	expect(t, r.Say(barred, r.room, "play opponent:"+r.ben.Mention()), everybody)
+}
+
 func TestTheBotComesWithAnAccount(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, routes[0], bot.Options{}, func(r *rig) {
-		r.discord.Application["integration_types_config"] = map[string]any{"0": struct{}{}, "1": struct{}{}}
-		r.discord.UserInstalled, r.discord.CommandsOnly, r.userInstall = true, true, true
-	})
+	r := newRig(t, routes[0], bot.Options{}, byUserInstall)
 	group := r.discord.GroupDM()
 	for _, in := range []standin.Channel{r.room, group} {
 		expectText(t, r.Say(r.ana, in, "solve "+headlineRow), "64 to 43")
@@ -133,7 +155,10 @@ func TestTheBotComesWithAnAccount(t *testing.T) {
 			t.Errorf("accepting gave %q", board.Text)
 		}
 		for _, command := range []string{"quiz start", "class create name:CS101", "daily at:09:00"} {
-			expectText(t, r.Say(r.teacher, in, command), "oauth2/authorize?client_id="+r.discord.AppID+"&scope=bot")
+			links := r.Say(r.teacher, in, command).Links
+			if len(links) != 1 || !strings.Contains(links[0], "authorize?client_id="+r.discord.AppID+"&scope=bot") {
+				t.Errorf("%s gave the links %q", command, links)
+			}
 		}
 	}
 	r.ExpectCalls(standin.DiscordPost, 0)

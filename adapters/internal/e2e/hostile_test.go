@@ -45,7 +45,7 @@ func TestHostileTextIsOnlyEverText(t *testing.T) {
 					for _, b := range m.Buttons {
 						shown += b.Label
 					}
-					if len(m.Markup) > 0 || slices.Contains(m.Pings, "everyone") ||
+					if len(m.Markup)+len(m.Links) > 0 || slices.Contains(m.Pings, "everyone") ||
 						slices.Contains(m.Pings, bystander.ID) || strings.ContainsFunc(shown, actsOnScreen) {
 						t.Errorf("markup %q and pings %v in %.300q", m.Markup, m.Pings, shown)
 					}

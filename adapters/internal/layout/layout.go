@@ -74,6 +74,9 @@ func clip(s string, limit int) (string, bool) {
 	return s, true
 }
 
+// webAddress matches what either platform's brackets can hold as a link.
+var webAddress = regexp.MustCompile(`^https?://[^\s<>|]+$`)
+
 // tidy cleans every span, spells commands out as code, drops empty spans, and
 // joins neighbours of one style, which might otherwise form markup together.
 // The result is never empty.
@@ -83,6 +86,9 @@ func tidy(body []chat.Span, slash Slash) []chat.Span {
 		s.Text = clean(s.Text)
 		if s.Kind == chat.CommandSpan {
 			s.Kind, s.Text = chat.CodeSpan, strings.TrimSpace("/"+string(slash)+" "+s.Text)
+		}
+		if s.Kind == chat.LinkSpan && !webAddress.MatchString(s.Text) {
+			s.Kind = chat.TextSpan
 		}
 		if s.Kind == chat.BoldSpan || s.Kind == chat.CodeSpan || s.Kind == chat.TitleSpan {
 			s.Text = strings.ReplaceAll(s.Text, "\n", " ")
@@ -127,8 +133,8 @@ func Fit(m chat.Message, slash Slash, limit int, render func([]chat.Span) string
 	return m
 }
 
-// cut returns the first n characters of body, and an ellipsis. A mention or a
-// time counts as one character.
+// cut returns the first n characters of body, and an ellipsis. A mention, a
+// time or a link counts as one character.
 func cut(body []chat.Span, n int) []chat.Span {
 	var head []chat.Span
 	for _, s := range body {

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -139,7 +140,10 @@ func TestTwoWorkspacesAndOneThatComesBack(t *testing.T) {
 			s, store := newHostedSite(t, via)
 			p := s.serveHosted(via)
 			north, south := s.newSchool("north"), s.newSchool("south")
-			mustHave(t, north.say("help"), s.publicURL+"/slack/install")
+			unadded := s.slack.Say(north.teacher, north.room, "help")
+			if !slices.Equal(unadded.Links, []string{s.publicURL + "/slack/install"}) {
+				t.Errorf("%q has the links %q", unadded.Text, unadded.Links)
+			}
 
 			var questions []standin.Message
 			for _, k := range []school{north, south} {
@@ -206,10 +210,47 @@ func TestAWrongKeyStopsTheStart(t *testing.T) {
 	p.kill()
 	s.set("SLACK_TOKEN_KEY", otherKey)
 	mustHave(t, s.output("", 1, "serve"), "slack.token_key is not the key")
+	mustHave(t, s.output("", 1, "doctor"), "FAULT slack: slack.token_key is not the key")
 	s.set("SLACK_TOKEN_KEY", tokenKey)
+	mustHave(t, s.output("", 0, "doctor"), "slack.token_key opens")
 	s.serveHosted(byHTTP)
 	k.say("quiz start")
 	k.await("Question 1")
+}
+
+func TestAFormBelongsToTheWorkspaceThatOpenedIt(t *testing.T) {
+	t.Parallel()
+	s, _ := newHostedSite(t, bySocket)
+	p, first, second := s.serve(), s.newSchool("first"), s.newSchool("second")
+	for _, k := range []school{first, second} {
+		k.Grid = true
+		p.install(k.Workspace)
+	}
+	form := s.slack.Say(second.student, second.room, "form solve")
+	mustHave(t, s.slack.NewSubmit(second.student, form, map[string]string{"Coins": "4 5 1 3"}).Reply().Text, "8 to 5")
+}
+
+func TestAReloadNeverDeniesAnInstall(t *testing.T) {
+	t.Parallel()
+	s, _ := newHostedSite(t, byHTTP)
+	p := s.serve()
+	start := p.visit("/slack/install")
+	back := s.slack.NewWorkspace("north").Allow(start.redirect).RequestURI()
+	var prefetches sync.WaitGroup
+	for range 3 {
+		prefetches.Go(func() { mustHave(t, p.visit(back, start.cookies...).text, "coinbot was added", "north") })
+	}
+	prefetches.Wait()
+	mustHave(t, p.visit(back).text, "coinbot was added") // once the cookie has expired
+	s.slack.ExpectCalls("oauth.v2.access", 1)
+
+	p.kill()
+	p = s.serve()
+	for _, got := range []page{p.visit(back, start.cookies...), p.visit(back)} {
+		if strings.Contains(got.text, "not added") || !strings.Contains(got.text, "may be there already") {
+			t.Errorf("after a restart, the page is %s", got.text)
+		}
+	}
 }
 
 func TestBadCallbacksStoreNothing(t *testing.T) {

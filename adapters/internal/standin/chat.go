@@ -67,20 +67,22 @@ type Channel struct {
 
 // A Message is one version of a message, as its readers see it.
 type Message struct {
-	ID      string
-	Channel Channel
-	OnlyFor string // the one user who can see it, if it is private
-	Text    string // without markup, except that a mention is <@ID>
-	Buttons []Button
-	Files   []File
-	Pings   []string // who is notified: user ids, or "everyone" for any crowd
-	Markup  []string // what a client would act on, besides bold, code, users and times
-	Thread  string   // on Slack, the timestamp of the thread that it is in
-	Edits   int
-	Title   string // the heading, which is also the first line of Text
-	Caption string // the small print, under the text
-	Form    *Form  // set if this is no message, but a form that has opened
-	JSON    []byte // that the bot sent, unless it sent a form
+	ID        string
+	Channel   Channel
+	OnlyFor   string // the one user who can see it, if it is private
+	Text      string // without markup, except that a mention is <@ID>
+	Buttons   []Button
+	Files     []File
+	Pings     []string // who is notified: user ids, or "everyone" for any crowd
+	Markup    []string // what a client would act on, besides bold, code, users, times and Links
+	Links     []string // the addresses that were meant as links
+	Languages []string // on Discord, those that its blocks of code name
+	Thread    string   // on Slack, the timestamp of the thread that it is in
+	Edits     int
+	Title     string // the heading, which is also the first line of Text
+	Caption   string // the small print, under the text
+	Form      *Form  // set if this is no message, but a form that has opened
+	JSON      []byte // that the bot sent, unless it sent a form
 
 	// Extra holds fields of the platform's own, such as embeds, for a message whose menu is to be used.
 	Extra map[string]any

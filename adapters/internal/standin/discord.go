@@ -46,6 +46,7 @@ const (
 	permitConnect       = 1 << 20
 	permitUseCommands   = 1 << 31
 	permitSendInThreads = 1 << 38
+	permitExternalApps  = 1 << 50
 )
 
 // Discord stands in for Discord: one application, in one server. Its fields

@@ -89,8 +89,7 @@ func (s *Discord) readModal(d *Delivery, body []byte) (Message, error) {
 		switch {
 		case c.Type == proseComponent:
 			broken.require(within(c.Content, 1, 4000), "a text display has 1 to 4,000 characters")
-			text, markup := readMarkdown(c.Content)
-			m.Text, m.Markup = m.Text+"\n"+text, append(m.Markup, markup...)
+			m.Text += "\n" + m.readMarkdown(c.Content)
 		case c.Type == labelComponent && c.Component != nil:
 			broken.require(!ids[c.Component.CustomID], "a custom_id cannot repeat")
 			ids[c.Component.CustomID] = true

@@ -60,7 +60,16 @@ func memberPermissions(u User, readOnly bool) string {
 	if u.Admin || !readOnly {
 		permissions |= permitSend | permitSendInThreads
 	}
+	if !u.NoExternalApps {
+		permissions |= permitExternalApps
+	}
 	return strconv.FormatInt(permissions, 10)
+}
+
+// isPrivate reports whether a reply with those flags is ephemeral. Through a user install it may be so unasked.
+func (s *Discord) isPrivate(d *Delivery, flags int) bool {
+	mayNotPost := d.from.NoExternalApps || s.readOnly[d.in.ID] && !d.from.Admin
+	return flags&ephemeralFlag != 0 || s.UserInstalled && s.contextOf(d.in) == 0 && mayNotPost
 }
 
 // categoryID is the parent of every channel that is not in another.
@@ -234,7 +243,7 @@ func (s *Discord) takeCallback(d *Delivery, body []byte, uploads []File) answer 
 	s.keepPick(d, callback.Type)
 	d.original = d.pressed
 	if !updates {
-		d.original = s.create(m, d.in, d.from.ID, callback.Data.Flags&ephemeralFlag != 0)
+		d.original = s.create(m, d.in, d.from.ID, s.isPrivate(d, callback.Data.Flags))
 	}
 	switch callback.Type {
 	case placeholder:
@@ -304,7 +313,7 @@ func (s *Discord) followUp(c call, d *Delivery) answer {
 	if d.loading {
 		return s.fill(d, m) // whatever its flags say
 	}
-	created := s.create(m, d.in, d.from.ID, draft.Flags&ephemeralFlag != 0)
+	created := s.create(m, d.in, d.from.ID, s.isPrivate(d, draft.Flags))
 	d.replied(created)
 	return answer{body: object{"id": created.ID}}
 }

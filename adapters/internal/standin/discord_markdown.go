@@ -2,13 +2,16 @@ package standin
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
 var (
-	// harmless captures what is shown of an escaped mark, a code block, code, a user or a time.
-	harmless = regexp.MustCompile(`^(?:\\([[:punct:]])|` + "```\n([^`]*)\n```|`([^`]+)`|" + `(<@\d+>|<t:\d+:[RF]>))`)
+	// harmless captures what is shown of an escaped mark, code, a user or a time.
+	harmless = regexp.MustCompile(`^(?:\\([[:punct:]])|` + "`([^`]+)`|" + `(<@\d+>|<t:\d+:[RF]>))`)
+	// codeBlock captures a language and code. The first three backticks end it, wherever they are.
+	codeBlock = regexp.MustCompile("(?s)^```([\\w+#.-]*)\n(.*?)\n?```")
+	// quietLink captures a link that has no preview.
+	quietLink = regexp.MustCompile(`^<(https?://[^\s<>]+)>`)
 	// inlineMarkup matches emphasis, a spoiler, a link, a mention, an invitation or an emoji.
 	inlineMarkup = regexp.MustCompile("^(?:[*_`]|" +
 		`~~|\|\||\[[^\]]*\]\(|<[@#:/a-z]|://|@everyone|@here|(?i:discord(?:app)?\.(?:gg|com)/)|:[\w+-]+:)`)
@@ -25,43 +28,48 @@ func (m *Message) readContent(content string) {
 		lines[end-1] = strings.TrimPrefix(lines[end-1], "-# ")
 	}
 	heading, titled := strings.CutPrefix(lines[0], "### ")
-	m.Title = ""
+	m.Title, m.Markup, m.Links, m.Languages = "", nil, nil, nil
 	if titled {
 		lines[0] = strings.TrimRight(heading, "# ")
-		m.Title, _ = readMarkdown(lines[0])
+		m.Title = new(Message).readMarkdown(lines[0])
 	}
-	text, markup := readMarkdown(strings.Join(lines[:end], "\n"))
-	caption, more := readMarkdown(strings.Join(lines[end:], "\n"))
-	m.Text, m.Caption, m.Markup = text, caption, slices.Concat(markup, more)
+	m.Text = m.readMarkdown(strings.Join(lines[:end], "\n"))
+	m.Caption = m.readMarkdown(strings.Join(lines[end:], "\n"))
 }
 
-// readMarkdown returns what a reader sees of content, and the markup in it
-// besides balanced bold, code, users and times.
-func readMarkdown(content string) (text string, markup []string) {
+// readMarkdown returns what a reader sees of content. It notes the links and languages in it, and
+// any markup besides balanced bold, code, users and times.
+func (m *Message) readMarkdown(content string) string {
 	var shown strings.Builder
 	bold := false
 	for at := 0; at < len(content); {
 		rest, step := content[at:], 1
 		if (at == 0 || content[at-1] == '\n') && lineMarkup.MatchString(rest) {
-			markup = append(markup, lineMarkup.FindString(rest))
+			m.Markup = append(m.Markup, lineMarkup.FindString(rest))
 		}
 		if !strings.ContainsAny(rest[:1], "\\`<*_~|[:@dD") {
 			shown.WriteByte(rest[0])
 		} else if strings.HasPrefix(rest, "**") {
 			bold, step = !bold, 2
+		} else if code := codeBlock.FindStringSubmatch(rest); code != nil {
+			shown.WriteString(code[2])
+			m.Languages, step = append(m.Languages, code[1]), len(code[0])
+		} else if link := quietLink.FindStringSubmatch(rest); link != nil {
+			shown.WriteString(link[1])
+			m.Links, step = append(m.Links, link[1]), len(link[0])
 		} else if token := harmless.FindStringSubmatch(rest); token != nil {
 			shown.WriteString(strings.Join(token[1:], ""))
 			step = len(token[0])
 		} else {
 			if mark := inlineMarkup.FindString(rest); mark != "" {
-				markup = append(markup, mark)
+				m.Markup = append(m.Markup, mark)
 			}
 			shown.WriteByte(rest[0])
 		}
 		at += step
 	}
 	if bold {
-		markup = append(markup, "**")
+		m.Markup = append(m.Markup, "**")
 	}
-	return strings.ReplaceAll(shown.String(), "\u200b", ""), markup
+	return strings.ReplaceAll(shown.String(), "\u200b", "")
 }

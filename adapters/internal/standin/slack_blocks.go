@@ -18,6 +18,7 @@ type block struct {
 	Label    *textObject
 	Text     textObject
 	Value    string
+	URL      string
 	AltText  string               `json:"alt_text"`
 	File     *struct{ ID string } `json:"slack_file"`
 	UserID   string               `json:"user_id"`
@@ -180,6 +181,9 @@ func (r *blockReader) richText(b block) {
 			case "date":
 				r.require(e.Timestamp > 0 && strings.Contains(e.Format, "{"), "a date needs a timestamp and a format")
 				r.Text += e.Fallback
+			case "link":
+				r.require(strings.HasPrefix(e.URL, "http"), "a link needs an address")
+				r.Text, r.Links = r.Text+e.URL, append(r.Links, e.URL)
 			case "broadcast", "usergroup":
 				r.ping("everyone")
 			default:

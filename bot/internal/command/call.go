@@ -91,7 +91,7 @@ func (c Call) SeededRand(seed string) *rand.Rand {
 // NeedsMembership refuses the call if the bot came only with the sender's account. what starts a sentence.
 func (c Call) NeedsMembership(what string) error {
 	if cannot := c.Request.CannotPost; cannot != nil && cannot.Absent {
-		return say.Refuse("%s needs me in a server. %s", what, cannot.Fix)
+		return say.Refuse("%s needs me in a server.", what).Remedying(cannot)
 	}
 	return nil
 }

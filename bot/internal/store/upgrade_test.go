@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/store/database"
 	"github.com/coinbot/coinbot/bot/internal/store/migrate"
 	"github.com/coinbot/coinbot/bot/internal/store/storetest"
@@ -248,9 +250,10 @@ func TestExaminingAndCopyingChangeNothing(t *testing.T) {
 	s := open(t, current)
 	fill(t, s)
 	must(t, s.Close())
-	for path, want := range map[string]database.Condition{old: {UpgradeDue: true}, current: {OpenGames: 1}} {
+	filled := database.Condition{OpenGames: 1, Tokens: map[id.Server]string{"slack:W1": "sealed"}}
+	for path, want := range map[string]database.Condition{old: {UpgradeDue: true}, current: filled} {
 		before := fmt.Sprint(folderOf(t, path))
-		if got, err := database.Examine(t.Context(), path); err != nil || got != want {
+		if got, err := database.Examine(t.Context(), path); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("Examine: %+v, %v", got, err)
 		}
 		storetest.Each(t, func(t *testing.T, to string) {

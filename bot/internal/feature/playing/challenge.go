@@ -17,14 +17,14 @@ func takeSeat(c command.Call, open openGames, challenge game.Game) (game.Game, e
 	if own, seated := open.of(c.User); err == nil && seated {
 		return g, alreadySeated(c, own)
 	}
-	if err == nil && c.Request.ReadOnly {
-		return g, cannotPlayPeople()
+	if err == nil && c.Request.ReadOnly != "" {
+		return g, cannotPlayPeople(c)
 	}
 	return g, err
 }
 
-func cannotPlayPeople() *say.Refusal {
-	return say.Refuse("You can't send messages in this channel, so here you can only play the bot, in private.").
+func cannotPlayPeople(c command.Call) *say.Refusal {
+	return say.Refuse("%s, so here you can only play the bot, in private.", c.Request.ReadOnly).
 		Offering(NewGameButton)
 }
 

@@ -185,9 +185,9 @@ func share(ctx context.Context, c command.Call) (r say.Reply, _ error) {
 			Offering(gate.PuzzleButton)
 	case err != nil:
 		return r, err
-	case c.Request.ReadOnly:
-		return r, say.Refuse("You can't send messages in this channel. "+
-			"Type %v in one where you can, and share from there.", say.Typed("daily"))
+	case c.Request.ReadOnly != "":
+		return r, say.Refuse("%s. Type %v in one where you can, and share from there.",
+			c.Request.ReadOnly, say.Typed("daily"))
 	}
 	r.Audience = chat.Public
 	r.Say("%v: %v\n", say.Bold("%s", puzzleName(g.Day)), say.Named(c.User, c.Name))

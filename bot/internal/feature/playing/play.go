@@ -105,7 +105,7 @@ func newGame(ctx context.Context, c command.Call) (g game.Game, notes []string, 
 		g = game.AgainstBot(g.ID, reading.Row, c.User, seat, level, command.NewRand(), c.Now)
 	}
 	schedule, err := c.DB.Schedule(ctx, c.Room.Server)
-	keptFromChannel := c.Request.ReadOnly || own.IsForSpectator()
+	keptFromChannel := c.Request.ReadOnly != "" || own.IsForSpectator()
 	g.Private = gate.OnlyMe.Get(c.Args) || keptFromChannel && level != ""
 	g.Dealt, g.Rankable, g.Day = !coinsOption.In(c.Args), rankable, schedule.Today(c.Now)
 	return g, reading.Notes, err
@@ -140,7 +140,7 @@ func (f *Feature) retry(ctx context.Context, c command.Call) (say.Reply, error) 
 			return say.Reply{}, err
 		}
 		fresh := g.Retry(id.New[id.Game](), c.User, fromOption.Get(c.Args), c.Now)
-		fresh.Private = fresh.Private || c.Request.ReadOnly
+		fresh.Private = fresh.Private || c.Request.ReadOnly != ""
 		return f.start(ctx, c, fresh, nil)
 	case g.Level == "":
 		return say.Reply{}, command.Forward(rematchVerb, rows.Game.Is(g.ID))
@@ -222,8 +222,8 @@ func (f *Feature) openGame(c command.Call, open openGames, fresh game.Game) (gam
 	if own, seated := open.of(c.User); seated {
 		return own, errSeated
 	}
-	if c.Request.ReadOnly && !fresh.Private {
-		return fresh, cannotPlayPeople()
+	if c.Request.ReadOnly != "" && !fresh.Private {
+		return fresh, cannotPlayPeople(c)
 	}
 	theirs, seated := open.of(fresh.Guest())
 	challengesSender := seated && theirs.Status == game.Offered && theirs.Guest() == c.User

@@ -124,7 +124,7 @@ func (f *Feature) tryPosting(ctx context.Context, c command.Call) error {
 	m.Offer(gate.PuzzleButton)
 	_, err := f.env.Publish(ctx, c.Room, "", m)
 	if cannot, ok := errors.AsType[*chat.CannotPostError](err); ok {
-		return say.Refuse("I can't post in this channel, so nothing has changed. %s", cannot.Fix)
+		return say.Refuse("I can't post in this channel, so nothing has changed.").Remedying(cannot)
 	}
 	if err != nil {
 		f.env.Log.InfoContext(ctx, "a trial of the daily post failed", "error", err)

@@ -31,8 +31,8 @@ func (f *Feature) playTogether(ctx context.Context, c command.Call) (say.Reply, 
 			gate.OnlyMe.Span(),
 		)
 	}
-	if c.Request.ReadOnly {
-		return say.Reply{}, cannotPlayPeople()
+	if c.Request.ReadOnly != "" {
+		return say.Reply{}, cannotPlayPeople(c)
 	}
 	g, notes, err := newGame(ctx, c)
 	if err != nil {

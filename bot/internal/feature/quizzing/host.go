@@ -194,7 +194,7 @@ func (f *Feature) sendNow(ctx context.Context, l *quiz.Live) (say.Reply, error) 
 }
 
 func cannotPost(e *chat.CannotPostError) *say.Refusal {
-	return say.Refuse("I can't post in this channel, and a quiz or a vote needs that. %s", e.Fix)
+	return say.Refuse("I can't post in this channel, and a quiz or a vote needs that.").Remedying(e)
 }
 
 // hostPanel shows the quiz's controls in a private reply. If they were on the public question, each stray

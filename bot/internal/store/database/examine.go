@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"crypto/rand"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/store/migrate"
 )
 
@@ -19,6 +21,8 @@ type Condition struct {
 	Missing    bool // Open would create it
 	UpgradeDue bool // Open would upgrade it
 	OpenGames  int  // counted only if neither is so
+	// Tokens are the sealed tokens of hosted workspaces, also only if neither is so.
+	Tokens map[id.Server]string
 }
 
 // Examine checks the store at location, and every page of it if it is a file.
@@ -92,5 +96,18 @@ func examineCurrent(ctx context.Context, db DB) (c Condition, err error) {
 		return c, fmt.Errorf("the store takes no writes (%w); check its free space and permissions", err)
 	}
 	c.OpenGames, err = get[int](ctx, db, `SELECT count(*) FROM open_games`)
+	if err != nil {
+		return c, err
+	}
+	c.Tokens = map[id.Server]string{}
+	err = db.Read(ctx, func(t *Tx) error {
+		t.Each(func(rows *sql.Rows) error {
+			var server, sealed string
+			err := rows.Scan(&server, &sealed)
+			c.Tokens[id.Server(server)] = sealed
+			return err
+		}, `SELECT server, token FROM servers WHERE token <> ''`)
+		return nil
+	})
 	return c, err
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/coinbot/coinbot/bot/chat"
 )
 
-// fence matches a block of code, with an optional language on its first line, or else inline code.
+// fence captures a block's language, if its first line has one, and its code, or else inline code.
 var fence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?s)[ ]*```(?:[\\w+#.-]*[ \\d]*\n)?(.*?)\n?[ ]*```[ ]*|`([^`\n]+)`")
+	return regexp.MustCompile("(?s)[ ]*```(?:(?:([A-Za-z][\\w+#.-]*)[ \\d]*|[ ]*)\n)?(.*?)\n?[ ]*```[ ]*|`([^`\n]+)`")
 })
 
 // Written continues the line with what a teacher wrote. Its fenced and inline code
@@ -25,13 +25,17 @@ func (m *Message) Written(text string) {
 		}
 		m.Add("%s", text[:at[0]])
 		rest := text[at[1]:]
-		if at[4] >= 0 {
-			m.Add("%v", Code(text[at[4]:at[5]]))
-		} else if code := text[at[2]:at[3]]; strings.TrimSpace(code) != "" {
+		if at[6] >= 0 {
+			m.Add("%v", Code(text[at[6]:at[7]]))
+		} else if code := text[at[4]:at[5]]; strings.TrimSpace(code) != "" {
 			if !strings.HasSuffix("\n"+m.Text(), "\n") {
 				m.Gap()
 			}
-			m.Add("%v", Block([]string{code}))
+			block := Block([]string{code})
+			if at[2] >= 0 {
+				block.Language = text[at[2]:at[3]]
+			}
+			m.Add("%v", block)
 			if rest != "" && rest[0] != '\n' {
 				m.Gap()
 			}
@@ -54,7 +58,7 @@ func (m *Message) Size() (size int) {
 	entities := 0
 	for _, s := range m.Body {
 		entities += 4*strings.Count(s.Text, "&") + 3*strings.Count(s.Text, "<") + 3*strings.Count(s.Text, ">")
-		size += len(utf16.Encode([]rune(s.Text))) + overhead[s.Kind]
+		size += len(utf16.Encode([]rune(s.Text))) + len(s.Language) + overhead[s.Kind]
 		if s.Kind != chat.CodeSpan && s.Kind != chat.BlockSpan {
 			size += escapes(s.Text)
 		}

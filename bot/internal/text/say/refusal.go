@@ -22,6 +22,15 @@ func Refuse(format string, args ...any) *Refusal {
 	return r
 }
 
+// Remedying adds what to do so that the bot can post, with the link that adds it if there is one.
+func (r *Refusal) Remedying(cannot *chat.CannotPostError) *Refusal {
+	r.Add(" %s", cannot.Fix)
+	if cannot.Invite != "" {
+		r.Say("%v", chat.Span{Kind: chat.LinkSpan, Text: cannot.Invite})
+	}
+	return r
+}
+
 // Offering adds buttons for the next step.
 func (r *Refusal) Offering(buttons ...chat.Button) *Refusal {
 	r.Offer(buttons...)

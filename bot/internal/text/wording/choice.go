@@ -45,12 +45,35 @@ func SayChoices(m *say.Message, q quiz.Question, button func(label, letter strin
 
 // SayChoiceList lists a question's choices in full.
 func SayChoiceList(m *say.Message, q quiz.Question) {
+	if slices.ContainsFunc(q.Choices, hasLines) {
+		sayChoicesApart(m, q)
+		return
+	}
 	for i, c := range q.Choices {
 		m.Say("%s: ", Letter(i))
 		if q.Kind == quiz.OwnChoice {
 			m.Written(c.Text)
 		} else {
 			m.Add("%s", Choice(q, c))
+		}
+	}
+}
+
+func hasLines(c quiz.Choice) bool {
+	return strings.Contains(c.Text, "\n") || strings.Contains(c.Text, "```")
+}
+
+// sayChoicesApart leaves a gap above each choice, so that it is plain where one ends and whose letter is whose.
+// Indented lines are taken for code even without a fence, since plain text would lose the indentation.
+func sayChoicesApart(m *say.Message, q quiz.Question) {
+	for i, c := range q.Choices {
+		m.Gap()
+		m.Say("%v ", say.Bold("%s:", Letter(i)))
+		isIndented := strings.Contains(c.Text, "\n ") || strings.Contains(c.Text, "\n\t")
+		if isIndented && !strings.Contains(c.Text, "`") {
+			m.Say("%v", say.Block([]string{c.Text}))
+		} else {
+			m.Written(c.Text)
 		}
 	}
 }
