@@ -59,7 +59,7 @@ func (m *term) cheat() {
 		for _, f := range message.Files {
 			text += string(f.Data)
 		}
-		if strings.Contains(text, termKeys[asked]) || message.Picture != nil && !message.Picture.Fleeting {
+		if strings.Contains(text, termKeys[asked]) || message.Picture != nil && message.Picture.Name != "board.png" {
 			m.t.Fatalf("%q gave the cheater:\n%s", way, text)
 		}
 	}
