@@ -277,3 +277,16 @@ func TestReviewTellsTheTruth(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyoneCanSeeEveryMoveOfAPublicCheck(t *testing.T) {
+	c := newConversation(t, bot.Options{})
+	check := func(coins int) reply {
+		return c.send(
+			"ana",
+			fmt.Sprintf("check %s moves:%s private:no", randomRow(coins, 99), strings.Repeat("L", coins)),
+		)
+	}
+	c.send("ben", check(20).button("Every move")).says("20 P2")
+	c.send("ben", check(40).button("Every move")).file("review.csv")
+	check(300).file("review.csv")
+}

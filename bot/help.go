@@ -167,7 +167,7 @@ func sayIndex(m *say.Message, specs grammar.Specs) {
 
 func (h helper) groupHelp(group grammar.Verb) (m say.Message) {
 	m.Title("%s", h.Specs.GroupSummary(group))
-	m.Say("Each follows %v.", say.Typed("%s", group))
+	m.Say("Each follows %v.", say.Code(string(group)))
 	sayIndex(&m, slices.DeleteFunc(slices.Clone(h.Specs), func(s *grammar.Spec) bool {
 		return s.Name.Group() != group || s.Hidden
 	}))

@@ -75,7 +75,7 @@ func TestAGameGetsBackTheTimeOfAnOutage(t *testing.T) {
 		time.Sleep(5 * second)
 		c.wall.cutOff(time.Minute)
 		time.Sleep(5 * second)
-		c.wall.last().says("couldn't reach me", "Move 1 of 2")
+		c.wall.last().says("couldn't reach me", "Vote 1 of 2")
 		c.script("ben: vote left", "cy: vote left")
 		time.Sleep(30 * second)
 		c.wall.last().says("left (5), by 2 votes to 1")

@@ -16,7 +16,7 @@ func (r *rig) playTogether(tb testing.TB, rng *rand.Rand, options string) (board
 	panel := r.Say(r.teacher, room, "play together:yes pace:host "+options)
 	for move := 1; ; move++ {
 		board := r.AwaitMessage(room, func(m standin.Message) bool {
-			return saying(fmt.Sprintf("Move %d of", move))(m) || m.OnlyFor == "" && label(m, "Review") != ""
+			return saying(fmt.Sprintf("Vote %d of", move))(m) || m.OnlyFor == "" && label(m, "Review") != ""
 		})
 		boards = append(boards, board)
 		if label(board, "Vote") == "" {
@@ -50,10 +50,10 @@ func BenchmarkVoteBurst(b *testing.B) {
 			for b.Loop() {
 				room := r.Channel(standin.Public)
 				r.Say(r.teacher, room, "play together:yes seconds:5")
-				board := r.AwaitMessage(room, saying("Move 1 of"))
+				board := r.AwaitMessage(room, saying("Vote 1 of"))
 				time.Sleep(2800 * time.Millisecond)
 				took = append(took, r.pressAll(b.Context(), board, members, 2*time.Second, "Your vote")...)
-				expect(b, r.AwaitMessage(room, saying("Move 2 of")), everybody, "a tie at 1,500 each")
+				expect(b, r.AwaitMessage(room, saying("Vote 2 of")), everybody, "a tie at 1,500 each")
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(percentile(took, 100), "max-ms")

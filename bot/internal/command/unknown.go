@@ -50,10 +50,10 @@ func isPhrase(req chat.Request, cmd Command) bool {
 	return cmd.Hidden && req.Origin == chat.Typed && !req.Submitted && !hasOptions
 }
 
-// refusePhrase answers such words. It offers the hidden command only if that needs no arguments.
+// refusePhrase answers such words. It offers the hidden command only if there is nothing to type after it.
 func (t *Table) refusePhrase(ctx context.Context, c Call, cmd Command) error {
 	var guess grammar.Guess
-	if _, err := cmd.Check(nil); err == nil {
+	if _, err := cmd.Check(nil); err == nil && len(cmd.Visible()) == 0 {
 		guess.Verb = cmd.Name
 	}
 	return t.refuse(ctx, c, say.Clean(c.Request.Text), guess, t.correction(ctx, c, guess))
@@ -66,7 +66,10 @@ func (t *Table) refuse(ctx context.Context, c Call, text string, guess grammar.G
 	group, _, _ := strings.Cut(strings.ToLower(text), " ")
 	switch {
 	case guess.Verb != "":
-		r.Add(" Did you mean %v?", say.Typed("%s", guess.Verb))
+		// A hidden command is for buttons, and Discord does not let it be typed.
+		if i := t.Specs.Index(guess.Verb); i < 0 || !t.Specs[i].Hidden {
+			r.Add(" Did you mean %v?", say.Typed("%s", guess.Verb))
+		}
 		r.Offer(say.Primary(meant))
 	case t.Specs.GroupSummary(grammar.Verb(group)) != "":
 		r.Offer(helpOn(grammar.Verb(group)))

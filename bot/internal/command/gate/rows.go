@@ -55,7 +55,8 @@ func refusal(c command.Call, hold embargo.Hold) *say.Refusal {
 		return say.Refuse("That's from today's puzzle, which others here have yet to play. "+
 			"Until an hour after its day ends I solve it only with %v.", OnlyMe.Is(true).Span())
 	case embargo.SharedGame:
-		return say.Refuse("That's from a game that a channel here is playing together. Ask me again once it has ended.")
+		return say.Refuse("That's from a game that a channel here is playing together. "+
+			"Ask me again once it has ended. Its host or an admin can end it, with %v in that channel.", say.Typed("quiz stop"))
 	case embargo.OwnGame:
 		return say.Refuse("That's from a ranked game that you have open. "+
 			"%v gives the best move, but the game then no longer counts for the table.", say.Typed("hint"))

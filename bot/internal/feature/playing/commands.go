@@ -9,7 +9,6 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/command/grammar"
 	"github.com/coinbot/coinbot/bot/internal/feature/rows"
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
-	"github.com/coinbot/coinbot/engine"
 )
 
 // The commands that buttons send.
@@ -43,7 +42,7 @@ var (
 	anyoneOption   = grammar.Switch("anyone", "Let anyone accept")
 	coinsOption    = grammar.Row("coins", "Your own row").Bare()
 	firstOption    = grammar.Choice("first", "Who starts", me, they)
-	sideOption     = grammar.Choice("side", "Which end", engine.Left, engine.Right).Expected()
+	sideOption     = rows.Side.Expected()
 	memberOption   = grammar.Person("member", "Whose; yours by default")
 
 	// A button names its game, and its turn if it must not act on a later one.

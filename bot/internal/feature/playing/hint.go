@@ -109,7 +109,7 @@ func reviewGame(ctx context.Context, c command.Call) (r say.Reply, err error) {
 	this := rows.Game.Is(g.ID)
 	switch {
 	case rows.Detail.Get(c.Args):
-		r.Message = wording.EveryMove(row, g.Line)
+		wording.SayEveryMove(&r.Message, row, g.Line)
 		return r, nil
 	case slipped && whyOption.Get(c.Args):
 		r.Say("Before move %d:", slip.Number())

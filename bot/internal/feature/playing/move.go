@@ -113,7 +113,7 @@ func (f *Feature) change(ctx context.Context, c command.Call, pick picker, apply
 			return g, err
 		}
 	}
-	return game.Game{}, none
+	return game.Game{}, cmp.Or[error](toChannelsGame(ctx, c), none)
 }
 
 func (f *Feature) changeNamed(

@@ -55,3 +55,18 @@ func endedTogether(ctx context.Context, c command.Call, quizID id.Quiz) (game.Ga
 	}
 	return l.Together.Played(), nil
 }
+
+// toChannelsGame passes on a move, or a call for the board, if the channel is playing together. It is for
+// someone with no game of their own.
+func toChannelsGame(ctx context.Context, c command.Call) error {
+	if c.Spec.Name != takeVerb && c.Spec.Name != boardVerb {
+		return nil
+	}
+	switch l, err := c.DB.Quiz(ctx, c.Room, ""); {
+	case err != nil, l.Together == nil:
+		return nil
+	case sideOption.In(c.Args):
+		return command.Forward(rows.Vote, sideOption.Is(sideOption.Get(c.Args)))
+	}
+	return command.Forward(rows.Vote)
+}

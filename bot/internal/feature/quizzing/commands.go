@@ -14,7 +14,6 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
-	"github.com/coinbot/coinbot/engine"
 )
 
 // The commands that buttons send.
@@ -36,7 +35,6 @@ const (
 	mineVerb     grammar.Verb = "quiz mine"
 	answerVerb   grammar.Verb = "answer"
 	workingVerb  grammar.Verb = "working"
-	voteVerb     grammar.Verb = "vote"
 	practiceVerb              = rows.Practice
 )
 
@@ -54,7 +52,6 @@ var (
 	questionOption = grammar.Number("question", "A question", 1, quiz.MaxQuestions).Hidden()
 	controlOption  = grammar.Number("control", "A count of commands", 0, 1<<30).Hidden()
 	letterOption   = grammar.Text("choice", "An answer").Hidden()
-	sideOption     = grammar.Choice("side", "Which end", engine.Left, engine.Right).Required()
 	numberOption   = grammar.Number("number", "A question", 1, 1<<30).Hidden()
 )
 
@@ -200,7 +197,7 @@ func (f *Feature) Commands() []command.Command {
 			},
 		},
 		{Handler: command.Anyone(f.vote), Light: true, Spec: grammar.Spec{
-			Name: voteVerb, Hidden: true, Options: grammar.Options(sideOption, quizOption, questionOption),
+			Name: rows.Vote, Hidden: true, Options: grammar.Options(rows.Side.Bare(), quizOption, questionOption),
 		}},
 		{Handler: command.Anyone(practise), Spec: grammar.Spec{
 			Name: practiceVerb, Synonyms: []grammar.Verb{"practise"}, Summary: "Practise in private",

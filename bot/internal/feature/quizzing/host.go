@@ -69,6 +69,9 @@ func showPanel(ctx context.Context, c command.Call, l *quiz.Live) (r say.Reply, 
 
 // showSplit answers in a message of its own, since the panel may be on a projector.
 func showSplit(ctx context.Context, c command.Call, l *quiz.Live) (r say.Reply, _ error) {
+	if l.Together != nil { // whose host votes too
+		return r, notForAGame(l)
+	}
 	if err := c.DB.CountVotes(ctx, l); err != nil {
 		return r, err
 	}
@@ -128,10 +131,9 @@ func (f *Feature) control(
 	case errors.Is(err, quiz.ErrOver) && l.Together != nil:
 		return say.Reply{}, say.Refuse("That game is over.").Offering(playAgainButton(l))
 	case errors.Is(err, quiz.ErrIsGame):
-		return say.Reply{}, say.Refuse("That is for a quiz, and the channel is playing a game.").
-			Offering(panelVerb.Button("Its controls", quizOption.Is(l.ID)))
+		return say.Reply{}, notForAGame(l)
 	case errors.Is(err, quiz.ErrNoVotes) && l.Together != nil:
-		return say.Reply{}, say.Refuse("Nobody has voted on move %d yet, so I left it open.", l.Index+1)
+		return say.Reply{}, say.Refuse("Nobody has voted yet, so I left it open.")
 	case errors.Is(err, quiz.ErrOver):
 		return say.Reply{}, say.Refuse("That quiz is over.").Offering(resultsButton(l))
 	case errors.Is(err, quiz.ErrBusy):

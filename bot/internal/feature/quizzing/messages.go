@@ -147,8 +147,10 @@ func revealMessage(l *quiz.Live, key cleared.Question, held gate.Held) (m say.Me
 	}
 	if byLetter && !brief {
 		wording.SayChoiceList(&m, q)
+	} else if !q.IsOwn() && hasLongChoices(q, l.FirstVote) && tally.Answered > 0 { // the bars have only letters
+		m.Aside("%s", wording.WrongChoices(key))
 	}
-	sayHowItWent(&m, l, key, byLetter)
+	sayHowItWent(&m, l, key)
 	if whole := q.Kind == quiz.Fill || wording.SayWorking(&m, key); !whole || brief {
 		m.Aside("Press Why? for the whole question and its explanation.")
 	}
@@ -156,7 +158,7 @@ func revealMessage(l *quiz.Live, key cleared.Question, held gate.Held) (m say.Me
 }
 
 // sayHowItWent shows a closed question's votes, and the commonest misconception.
-func sayHowItWent(m *say.Message, l *quiz.Live, key cleared.Question, byLetter bool) {
+func sayHowItWent(m *say.Message, l *quiz.Live, key cleared.Question) {
 	q := key.Question()
 	tally := l.Votes.Tally(q)
 	if q.Kind.IsWorking() {
@@ -173,7 +175,7 @@ func sayHowItWent(m *say.Message, l *quiz.Live, key cleared.Question, byLetter b
 		return
 	}
 	name := wording.Choice(q, q.Picked(wrong))
-	if byLetter {
+	if hasLongChoices(q, l.FirstVote) || wording.GoesByLetter(q) {
 		name = pickName(q, wrong)
 	}
 	m.Say("%d%% chose %s", say.Percent(l.Votes[wrong], tally.Answered), name)

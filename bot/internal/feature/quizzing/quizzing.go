@@ -122,7 +122,7 @@ func (f *Feature) deliver(ctx context.Context, l *quiz.Live) (_ *quiz.Live, err 
 // quizMessage returns the public message that a quiz must send next.
 func (f *Feature) quizMessage(ctx context.Context, l *quiz.Live, now time.Time) (say.Message, error) {
 	if l.Phase == quiz.Asking && l.Together != nil {
-		return votingBoard(l, now), nil
+		return votingBoard(l, now.Add(l.Grant)), nil
 	} else if l.Phase == quiz.Asking {
 		return questionMessage(l, now), nil
 	}

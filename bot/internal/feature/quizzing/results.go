@@ -70,7 +70,9 @@ func ownResult(key cleared.Question, pick quiz.Pick, answered bool) string {
 // quizResults covers closed questions only, so that even the host learns
 // nothing of answers that can still be changed.
 func quizResults(ctx context.Context, c command.Call, l *quiz.Live) (r say.Reply, err error) {
-	if len(l.Scored) == 0 {
+	if l.Together != nil {
+		return r, notForAGame(l)
+	} else if len(l.Scored) == 0 {
 		return r, say.Refuse("No question of that quiz has been scored, so it has no results.")
 	}
 	if err := applyRulings(ctx, c.DB, l); err != nil {
@@ -101,7 +103,7 @@ func quizResults(ctx context.Context, c command.Call, l *quiz.Live) (r say.Reply
 			}
 		}
 		if q.Ruling != 0 {
-			s.About, s.Tally, s.Note = wording.Ruling(q), quiz.Tally{}, ""
+			s.Ruling, s.Tally, s.Note = wording.Ruling(q), quiz.Tally{}, ""
 		}
 		showings = append(showings, s)
 	}

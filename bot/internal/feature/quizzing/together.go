@@ -1,6 +1,7 @@
 package quizzing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,13 +53,37 @@ func noun(l *quiz.Live) string {
 	return "quiz"
 }
 
+func notForAGame(l *quiz.Live) error {
+	return say.Refuse("That is for a quiz, and the channel is playing a game.").
+		Offering(panelVerb.Button("Its controls", quizOption.Is(l.ID)))
+}
+
+func noGame() error {
+	return say.Refuse("This channel has no game to vote on.").
+		Offering(rows.Play.Button("Play together", rows.Together.Is(true)))
+}
+
+// showBoard gives the sender a copy of the board, which may have scrolled away.
+func showBoard(ctx context.Context, c command.Call) (say.Reply, error) {
+	l, err := c.DB.Quiz(ctx, c.Room, "")
+	if errors.Is(err, store.ErrNotFound) || err == nil && l.Together == nil {
+		return say.Reply{}, noGame()
+	} else if err != nil {
+		return say.Reply{}, err
+	}
+	return say.Reply{Message: votingBoard(l, cmp.Or(l.Deadline, c.Now.Add(l.Grant)))}, nil
+}
+
 func (f *Feature) vote(ctx context.Context, c command.Call) (say.Reply, error) {
+	if !rows.Side.In(c.Args) {
+		return showBoard(ctx, c)
+	}
 	var at engine.Position
 	pick, err := c.DB.SaveAnswer(ctx, c.Room, quizOption.Get(c.Args), c.Request.Received,
 		func(l *quiz.Live) (quiz.Answer, error) {
 			a := quiz.Answer{
 				Question: questionOption.Or(c.Args, l.Index+1) - 1, User: c.User, Name: c.Name,
-				Pick: quiz.VoteFor(sideOption.Get(c.Args)),
+				Pick: quiz.VoteFor(rows.Side.Get(c.Args)),
 			}
 			madeEarlier := !questionOption.In(c.Args) && c.Request.Received.Before(l.Asked)
 			switch {
@@ -73,13 +98,12 @@ func (f *Feature) vote(ctx context.Context, c command.Call) (say.Reply, error) {
 			return a, nil
 		})
 	if errors.Is(err, store.ErrNotFound) {
-		return say.Reply{}, say.Refuse("This channel has no game to vote on.").
-			Offering(rows.Play.Button("Play together", rows.Together.Is(true)))
+		return say.Reply{}, noGame()
 	} else if err != nil {
 		return say.Reply{}, err
 	}
 	move := wording.Move(at.Peek(engine.End(pick.Index())))
-	return say.Private("Your vote is %v. You can change it until the move closes.", say.Bold("%s", move)), nil
+	return say.Private("Your vote is %v. You can change it until it closes.", say.Bold("%s", move)), nil
 }
 
 // gamePanel is [hostPanel] for a game.
@@ -89,10 +113,10 @@ func gamePanel(l *quiz.Live) (r say.Reply) {
 		r.Offer(playAgainButton(l))
 		return r
 	}
-	r.Say("%v Move %d of %d has %s.", say.Bold("Your controls."), l.Index+1, len(l.Questions),
-		say.Count(l.Votes.Tally(l.Questions[l.Index]).Answered, "vote"))
+	r.Say("%v Vote %d of %d: %s so far.", say.Bold("Your controls."), l.Index+1, len(l.Questions),
+		say.Thousands(l.Votes.Tally(l.Questions[l.Index]).Answered))
 	if !l.Manual {
-		r.Aside("The game runs by itself. These buttons act on whichever move is current.")
+		r.Aside("The game runs by itself. These buttons act on whichever vote is current.")
 	}
 	this, count := quizOption.Is(l.ID), controlOption.Is(l.Controls)
 	r.Offer(say.Primary(nextVerb.Button("Close the vote", this, count)), panelVerb.Button("Refresh", this),
@@ -109,7 +133,7 @@ func playAgainButton(l *quiz.Live) chat.Button {
 	return rows.Play.Button("Play again", append(args, rows.VoteTime.Is(l.Time))...)
 }
 
-func votingBoard(l *quiz.Live, now time.Time) (m say.Message) {
+func votingBoard(l *quiz.Live, closes time.Time) (m say.Message) {
 	t := l.Together
 	at := t.Game.Position()
 	m.Title("The channel against the bot")
@@ -136,15 +160,15 @@ func votingBoard(l *quiz.Live, now time.Time) (m say.Message) {
 		m.Say("Nobody voted, so I'll wait once more.")
 	}
 	if l.Manual {
-		m.Say("Move %d of %d is open until the host closes it.", l.Index+1, len(l.Questions))
+		m.Say("Vote %d of %d is open until the host closes it.", l.Index+1, len(l.Questions))
 	} else {
-		m.Say("Move %d of %d closes %v.", l.Index+1, len(l.Questions), say.Countdown(now.Add(l.Grant)))
+		m.Say("Vote %d of %d closes %v.", l.Index+1, len(l.Questions), say.Countdown(closes))
 	}
 	m.Aside("Anyone can vote. Votes are secret, and can be changed until then.")
 	vote := func(end engine.End) chat.Button {
 		label := fmt.Sprint("Vote ", end)
 		return say.Primary(
-			voteVerb.Button(label, sideOption.Just(end), quizOption.Is(l.ID), questionOption.Is(l.Index+1)),
+			rows.Vote.Button(label, rows.Side.Just(end), quizOption.Is(l.ID), questionOption.Is(l.Index+1)),
 		)
 	}
 	m.Offer(vote(engine.Left), vote(engine.Right))

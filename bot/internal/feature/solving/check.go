@@ -8,13 +8,13 @@ import (
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
-	"github.com/coinbot/coinbot/bot/internal/command/grammar"
 	"github.com/coinbot/coinbot/bot/internal/embargo"
 	"github.com/coinbot/coinbot/bot/internal/embargo/cleared"
 	"github.com/coinbot/coinbot/bot/internal/feature/rows"
 	"github.com/coinbot/coinbot/bot/internal/input/lazy"
 	"github.com/coinbot/coinbot/bot/internal/input/numbers"
 	"github.com/coinbot/coinbot/bot/internal/input/statement"
+	"github.com/coinbot/coinbot/bot/internal/rules/game"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 	"github.com/coinbot/coinbot/bot/internal/text/wording"
 	"github.com/coinbot/coinbot/engine"
@@ -140,18 +140,33 @@ func checkMoves(ctx context.Context, c command.Call, r cleared.Row) (say.Message
 	}
 	hasDetail := r.Row().Len() <= engine.MaxQuadratic
 	if hasDetail && rows.Detail.Get(c.Args) {
-		return wording.EveryMove(r, line), nil
+		var m say.Message
+		wording.SayEveryMove(&m, r, line)
+		return m, nil
 	}
 	m := wording.Review(r, line, wording.Unnamed)
 	if !hasDetail {
 		return m, nil
 	}
-	c.DB = c.DB.Repeatable() // saving a draft twice does no harm
-	more, err := c.Again(ctx, nil, command.Choice{
-		Label: "Every move", Args: []grammar.Arg{rows.Detail.Is(true), privateCheck.Is(true)},
-	})
-	if err == nil { // otherwise the review is still worth sending
-		m.Offer(more...)
+	c.DB = c.DB.Repeatable() // saving a row twice does no harm
+	button := func(ref string) chat.Button {
+		return rows.Check.Button(
+			"Every move",
+			rows.Coins.Just(ref),
+			movesOption.Is(line.String()),
+			rows.Detail.Is(true),
+		)
+	}
+	more := button(rows.Literal(r.Row()))
+	if len(more.Command) > say.MaxButtonCommand && len(line) <= game.MaxCoins {
+		if ref, err := rows.Save(ctx, c, r.Row()); err == nil {
+			more = button(ref)
+		}
+	}
+	if len(more.Command) <= say.MaxButtonCommand {
+		m.Offer(more)
+	} else { // no button holds so many moves
+		wording.SayEveryMove(&m, r, line)
 	}
 	return m, nil
 }

@@ -26,7 +26,10 @@ var reasonsView = view{rows.Explain, "Details", math.MaxInt, []grammar.Arg{rows.
 func explain(ctx context.Context, c command.Call, reading cleared.Row) (say.Reply, error) {
 	row := reading.Row()
 	if rows.Detail.Get(c.Args) {
-		return rowAnswer{reasons(row, lesson.Compare(row)), row, rows.Explain, reasonsView.args, nil}.reply(ctx, c)
+		var m say.Message
+		wording.SayRow(&m, reading.Reading())
+		m.Append(reasons(row, lesson.Compare(row)))
+		return rowAnswer{m, row, rows.Explain, reasonsView.args, nil}.reply(ctx, c)
 	}
 	m, omitted := strategies(reading, lesson.Compare(row))
 	if omitted != nil {

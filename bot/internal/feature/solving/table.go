@@ -126,7 +126,7 @@ func sayCells(m *say.Message, cells [][]string) {
 		listed.Say("Row %d, from column %d: %s", i+1, i+1, strings.TrimSpace(strings.Join(row[i+1:], " ")))
 	}
 	if listed.Size() > room {
-		m.Say("The table is too large for text. For a file, add %v.", showOption.Is(asCSV).Span())
+		m.Say("The table is too large for text.")
 	} else {
 		m.Say("%s", listed.Text())
 	}

@@ -216,7 +216,7 @@ func showingsOf(a *class.Assignment, papers []markedPaper) (all []wording.Showin
 		sameForAll, wrong := a.Live || !a.Dealt.Has(index), wrongs[index]
 		switch partly := partlyRight(papers, index); {
 		case a.Ruling(index) != 0:
-			s.About, s.Tally = rulingNames[a.Ruling(index)], quiz.Tally{}
+			s.Ruling, s.Tally = rulingNames[a.Ruling(index)], quiz.Tally{}
 		case partly > 0:
 			s.Note = say.Thousands(partly) + " partly correct"
 		case a.HasShared() && len(wrong) > 0 && sameForAll && !q.Kind.IsWorking():

@@ -90,6 +90,9 @@ func (l *Live) Stop(pressed, now time.Time) error {
 		return ErrOver
 	}
 	l.Stopped = true
+	if l.Together != nil {
+		l.Together.Waited = false // it ends by the host's choice
+	}
 	switch {
 	case l.Answerable() && l.Stalled && l.unanswered():
 		l.advance(now)

@@ -144,6 +144,17 @@ func Key(key cleared.Question, lettered bool) string {
 	return say.Either(right)
 }
 
+// WrongChoices lists those of a question on one line, with their letters.
+func WrongChoices(key cleared.Question) string {
+	var wrong []string
+	for i, c := range key.Question().Choices {
+		if !c.Right {
+			wrong = append(wrong, Picked(key.Question(), quiz.PickOf(i)))
+		}
+	}
+	return strings.Join(wrong, " · ")
+}
+
 // Number writes a key of a question that has no choices, or an answer to one, so that it can be read again.
 func Number(c quiz.Choice) string {
 	write := func(n quiz.Number) string {

@@ -23,7 +23,11 @@ func SayByHand(m *say.Message, allowed cleared.Row, played engine.Line) {
 	at := engine.Start(allowed.Row()).After(played)
 	steps, left := lesson.Fuse(at.Remaining())
 	first, last := left[0], left[len(left)-1]
-	switch fused := "After " + say.Count(len(steps), "fusion"); {
+	fused := "After " + say.Count(len(steps), "fusion")
+	if len(steps) == 0 {
+		fused = "With nothing to fuse"
+	}
+	switch {
 	case len(left) == 1:
 		m.Say("%v %s, one coin is left.", say.Bold("Either end will do."), fused)
 	case first == last:

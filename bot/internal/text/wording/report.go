@@ -15,6 +15,8 @@ type Showing struct {
 	Label string // of a few characters, such as Q3
 	About string
 	Note  string // on its wrong answers, if anything
+	// Ruling stands in for the tally of a question that staff have voided or granted.
+	Ruling string
 	quiz.Tally
 }
 
@@ -39,7 +41,7 @@ func SayEveryShowing(m *say.Message, all []Showing) {
 	worstFirst(all)
 	var lines []string
 	for _, s := range all {
-		line := fmt.Sprintf("%s (%s): %s; %s", s.Label, say.Clip(s.About, 30), Share(s.Tally), s.Note)
+		line := fmt.Sprintf("%s (%s): %s; %s", s.Label, say.Clip(s.About, 30), cmp.Or(s.Ruling, share(s.Tally)), s.Note)
 		lines = append(lines, strings.TrimSuffix(line, "; "))
 	}
 	m.List("questions.txt", lines)
@@ -47,13 +49,13 @@ func SayEveryShowing(m *say.Message, all []Showing) {
 
 // worstFirst sorts showings by their share of right answers. Those with no answers come last.
 func worstFirst(all []Showing) {
-	share := func(s Showing) float64 {
+	right := func(s Showing) float64 {
 		if s.Answered == 0 {
 			return 2
 		}
 		return float64(s.Right) / float64(s.Answered)
 	}
-	slices.SortStableFunc(all, func(a, b Showing) int { return cmp.Compare(share(a), share(b)) })
+	slices.SortStableFunc(all, func(a, b Showing) int { return cmp.Compare(right(a), right(b)) })
 }
 
 // SayBars draws the share that was right of each showing, the worst first.
@@ -76,7 +78,7 @@ func SayBars(m *say.Message, all []Showing) {
 			s.Label,
 			say.Bar(s.Right, s.Answered, barWidth),
 			percent,
-			s.About,
+			cmp.Or(s.Ruling, s.About),
 		)
 		lines = append(lines, say.Clip(strings.TrimSpace(line), say.PhoneWidth))
 	}
@@ -91,8 +93,8 @@ func About(q quiz.Question) string {
 	return string(q.Kind)
 }
 
-// Share words a tally, as in "40%, 2 of 5".
-func Share(t quiz.Tally) string {
+// share words a tally, as in "40%, 2 of 5".
+func share(t quiz.Tally) string {
 	if t.Answered == 0 {
 		return "no answers"
 	}

@@ -52,8 +52,8 @@ func Review(allowed cleared.Row, line engine.Line, players Players) (m say.Messa
 	return m
 }
 
-// EveryMove is the detail of a [Review], of at most [engine.MaxQuadratic] coins.
-func EveryMove(allowed cleared.Row, line engine.Line) (m say.Message) {
+// SayEveryMove gives the detail of a [Review], of at most [engine.MaxQuadratic] coins.
+func SayEveryMove(m *say.Message, allowed cleared.Row, line engine.Line) {
 	const maxMovesShown = 20
 	review, _ := engine.Review(allowed.Row(), line)
 	cells := [][]string{{"Move", "Takes", "Cost", "Margin"}}
@@ -67,7 +67,7 @@ func EveryMove(allowed cleared.Row, line engine.Line) (m say.Message) {
 		"Margin is P1's final lead if both are perfect from there.")
 	if lines, fits := say.Grid(cells, 2); fits && len(review) <= maxMovesShown {
 		m.Say("%v", say.Block(lines))
-		return m
+		return
 	}
 	m.Say("Every move is in review.csv.")
 	m.Attach("review.csv", spreadsheet.CSV(cells))
@@ -77,7 +77,6 @@ func EveryMove(allowed cleared.Row, line engine.Line) (m say.Message) {
 			review[0].Before.Margin(), review[len(review)-1].After.Margin()),
 		Draw: func(context.Context) ([]byte, error) { return picture.Margins(allowed, line) },
 	}
-	return m
 }
 
 // sayOtherSlips lists the costliest of the slips that have not been told, in the order of play.
