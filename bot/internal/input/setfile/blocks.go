@@ -262,6 +262,9 @@ func (r *reader) readKey(d *Draft, b block) place {
 	isUnread := d.Choices != nil && !d.isAnswered()
 	if m != nil && isUnread && (Draft{Choices: d.Choices, Correct: m[2]}).named() == nil {
 		d.Correct, d.Explanation = m[1], strings.TrimLeft(m[2], " -–—")
+		if strings.HasSuffix(m[0], "("+m[2]) {
+			d.Explanation = "(" + m[2]
+		}
 		if strings.Count(m[2], " ") < 4 || anotherLetter().MatchString(m[2]) {
 			r.Doubt(b.tail[i].number, "I took the letter for the key, and the words after it for an explanation.")
 		}

@@ -20,15 +20,17 @@ func SplitChoices(text string) []string {
 // byLetters stands for a separator where only their letters part the choices, as in "A.left B.right".
 const byLetters = 'A'
 
-// splitCells splits each draft's one cell of choices at the first separator that most of the cells have, or else
-// at commas. With mayBeOne, as under a heading for a wrong answer, a comma outside a list is part of a choice.
-// It reports whether it split at commas outside a list, which is a guess.
+// splitCells splits each draft's one cell of choices at the first separator that most of the cells have. Failing
+// that it guesses at a comma or another sign, and reports so. With mayBeOne, as under a heading for a wrong answer,
+// such a sign outside a list is part of a choice.
 func splitCells(drafts []*Draft, mayBeOne bool) (guessed bool) {
-	separators := []byte{'\n', '|', ';', byLetters}
+	separators, signs := []byte{'\n', '|', ';', byLetters}, []byte(",$#~^@/")
 	splits := func(d *Draft, separator byte) bool { return len(splitAt(d.Choices[0], separator)) > 1 }
-	best := slices.IndexFunc(separators, func(separator byte) bool {
+	splitsMost := func(separator byte) bool {
 		return 2*count(drafts, func(d *Draft) bool { return splits(d, separator) }) > len(drafts)
-	})
+	}
+	best := slices.IndexFunc(separators, splitsMost)
+	sign := signs[max(slices.IndexFunc(signs, splitsMost), 0)]
 	for _, d := range drafts {
 		cell := d.Choices[0]
 		mixed := slices.ContainsFunc(separators[:3], func(other byte) bool { return splits(d, other) })
@@ -40,7 +42,7 @@ func splitCells(drafts []*Draft, mayBeOne bool) (guessed bool) {
 		case mixed:
 			d.flaw = Choices.errorf("The choices in %s are not separated like the others.", say.Quote(cell))
 		case !mayBeOne:
-			d.Choices, guessed = splitAt(cell, ','), true
+			d.Choices, guessed = splitAt(cell, sign), true
 		}
 	}
 	return guessed

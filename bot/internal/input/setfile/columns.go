@@ -49,7 +49,7 @@ func (t table) name(column int) string {
 
 // likelyTable takes a layout's heading for one, unless it reads as a question.
 func likelyTable(l sheet.Layout) table {
-	t := newTable(l)
+	t := newTable(l.WithoutHeading())
 	t.set(unknownPart, t.usedColumns()...)
 	t.guess()
 	if d := t.draft(l.Heading); t.fit(l.Heading) > 0 || d.mayBeQuestion() || len(l.Top(1)) == 0 {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/coinbot/coinbot/bot/internal/embargo/bypass"
 	"github.com/coinbot/coinbot/bot/internal/embargo/cleared"
+	"github.com/coinbot/coinbot/bot/internal/input/ask"
 	"github.com/coinbot/coinbot/bot/internal/input/sheet"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
@@ -187,6 +188,29 @@ func TestPositionsAreAskedAboutUnlessTheFileShowsWhereTheyStart(t *testing.T) {
 		_, _, err := describe(text)
 		if asked := err != nil && strings.Contains(err.Error(), "Positions, from 0"); asked != asks {
 			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func TestTheReadingThatIsOfferedIsRight(t *testing.T) {
+	for text, want := range map[string][]string{
+		"Question,Options,Answer\nOne?,\"x$y, or so$z\",C\nTwo?,x$y$z,A":    {"x", "y, or so", "z", ""},
+		"Question,Options,Answer\nOne?,\"$x$, $y$\",B":                      {"$x$", "$y$", ""},
+		"Name the capital;Oslo;Oslo;Bern;Riga\nName the river;Po;Ob;Inn;Po": {"Oslo", "Bern", "Riga", ""},
+		"1. Profit?\nA) 100\nB) 200\nANSWER: B (500 - 300)":                 {"100", "200", "(500 - 300)"},
+	} {
+		_, _, err := describe(text)
+		q, asked := errors.AsType[*ask.Question](err)
+		if !asked {
+			t.Fatalf("%q: %v", text, err)
+		}
+		set, err := Read(t.Context(), seeded(), sheet.FromText(text), q.Answer(q.Options[0]))
+		if err != nil {
+			t.Fatalf("%q: %v", text, err)
+		}
+		first := set.Questions[0]
+		if got := append(choiceTexts(first), first.Explanation); !slices.Equal(got, want) {
+			t.Errorf("%q begins with %q", text, got)
 		}
 	}
 }
