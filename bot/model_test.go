@@ -497,9 +497,9 @@ func (m *term) checkWork() {
 			r := m.send("admin", fmt.Sprintf("class student student:%s name:%s", p.name, name))
 			r.says(map[bool]string{true: "hasn't joined", false: "account " + string(p.linked)}[p.linked == ""])
 			if total, answered := m.work[p.linked][name]; answered {
-				r.says(fmt.Sprintf("→ %d, wrong", total))
+				r.says(fmt.Sprintf("→ %d ✗ wrong", total))
 			} else {
-				r.saysOnlyIf(false, ", wrong")
+				r.saysOnlyIf(false, "✗ wrong")
 			}
 		}
 	}

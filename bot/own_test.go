@@ -41,7 +41,8 @@ func TestTheLongestOwnQuestionsFitTheirMessages(t *testing.T) {
 	}
 	set := "Question,A,B,C,D,E,Correct,Explanation,Row,Kind\n"
 	for i := range 50 {
-		set += lines[i%len(lines)] + "\n"
+		ownLetter := string(rune('а' + i)) // so that no two questions have the same text
+		set += strings.Replace(lines[i%len(lines)], "é", ownLetter, 1) + "\n"
 	}
 	c.upload("lee", "quiz save name:"+name, []byte(set)).says("50 questions")
 	c.send("lee", "quiz add name:one question:"+long+" choices:"+strings.ReplaceAll(choices, ",", ";")+
@@ -54,7 +55,7 @@ func TestTheLongestOwnQuestionsFitTheirMessages(t *testing.T) {
 		}
 		c.send("lee", "quiz revote")
 		c.send("lee", "quiz next")
-		c.send("ana", c.wall.last().says("on the first vote").button("Why?")).says("You answered").explains(c, long)
+		c.send("ana", c.wall.last().says("at first, and then").button("Why?")).says("You answered").explains(c, long)
 		c.send("lee", "quiz next")
 	}
 	c.send("lee", "quiz stop")

@@ -187,7 +187,7 @@ func TestByHandFindsABestMoveAndAlwaysFits(t *testing.T) {
 		if len(coins) <= 24 {
 			shown := c.send(user, c.send(user, "explain "+row).button("By hand"))
 			left, right := oracle.Ends(coins)
-			isBest := map[string]bool{"take left": left >= right, "take right": right >= left, "will do": left == right}
+			isBest := map[string]bool{"Take left": left >= right, "Take right": right >= left, "will do": left == right}
 			maps.DeleteFunc(isBest, func(advice string, _ bool) bool { return !shown.has(advice) })
 			if !slices.Equal(slices.Collect(maps.Values(isBest)), []bool{true}) {
 				t.Fatalf("left gets %d and right %d:\n%s", left, right, shown.text())
