@@ -189,7 +189,7 @@ func TestFilesOfQuestions(t *testing.T) {
 		{"Question,A,B,C,Answer\nOne?,x,y,z,\"A,C\"", "Save 1", "One?|*x|y|*z", "Students pick one"},
 		{"Question,Options,Key\nOne?,\"x, y\",x\nTwo?,\"x, y\",y", "Save 2", two, ""},
 		{"One?\nA. x\nB. y\nANSWER: A\nPart two\nSo, Two?\nA. x\nB. y\nANSWER: B", "Save 2", two, "Line 5: I am not sure"},
-		{"Pregunta 1: One?\nA. x\nB. y\nANSWER: A", "Save 1", "One?|*x|y", "Line 1: I am not sure"},
+		{"Item 1: One?\nA. x\nB. y\nANSWER: A", "Save 1", "One?|*x|y", "Line 1: I am not sure"},
 		{"1. Level: easy\nA. x\nB. y\nANSWER: A\n2. Which\nTopic: sums\nA. x\nB. y\nANSWER: A", "Save 2", "easy|*x|y / sums|*x|y", "Lines 1 and 5"},
 
 		// Cells.

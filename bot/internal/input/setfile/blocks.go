@@ -17,8 +17,9 @@ var (
 	headingMark = lazy.Regexp(`^#{1,6} +`)
 	// questionNumber would be wrong once homework has shuffled the questions.
 	questionNumber = lazy.Regexp(
-		`(?i)^(?:(?:q|question) ?(?:#?(\d{1,4})(?: ?[.):：]\s*|\s+[-–—]\s+|$)|:\s*)|(\d{1,4})\\?[.)](?:\s+|$))`)
-	// leadingLabel matches a start like "Pregunta 3:", which may be no part of a question.
+		`(?i)^(?:(?:q|question|pregunta|pergunta|domanda|frage|vraag|pytanie|вопрос|soal|câu) ?` +
+			`(?:#?(\d{1,4})(?: ?[.):：]\s*|\s+[-–—]\s+|$)|:\s*)|(\d{1,4})\\?(?:\.\s+|\.$|\)\s*))`)
+	// leadingLabel matches a start like "Item 3:", which may be no part of a question.
 	leadingLabel = lazy.Regexp(`^\PL{0,4}\pL{1,15} ?(?:\d+[.):：]|[:：] *\S)`)
 )
 
@@ -128,7 +129,8 @@ func (b block) cut() (first block, rest []textLine) {
 	}
 	anchor := next(end, isAnchor)
 	gap := slices.IndexFunc(lines[end:anchor], func(l textLine) bool { return !isFilled(l) })
-	isAnotherKeyed := isKeyAt(anchor) || isKeyAt(next(anchor+1, isAnchor))
+	isMarked := anchor < len(lines) && markedKey(lines[anchor].choices) != ""
+	isAnotherKeyed := isMarked || isKeyAt(anchor) || isKeyAt(next(anchor+1, isAnchor))
 	isAnother := !b.opened || isAnotherKeyed || slices.ContainsFunc(lines[end:anchor], asks)
 	if anchor == len(lines) || !isAnother {
 		end = len(lines)

@@ -60,6 +60,9 @@ func likelyTable(l sheet.Layout) table {
 
 // guess gives unknown columns the parts that fit most of the top rows, and reports whether it gave any.
 func (t *table) guess() bool {
+	if flags := filter(t.unknownColumns(), t.isFlag); len(flags) == 1 { // two may be the choices
+		t.set(remarkPart, flags...)
+	}
 	before := slices.Clone(t.parts)
 	if !t.has(textPart, rowPart) && len(t.unknownColumns()) > 0 {
 		t.set(textPart, slices.MaxFunc(t.unknownColumns(), func(a, b int) int { return t.asks(a) - t.asks(b) }))
@@ -191,6 +194,12 @@ func (t table) unknownColumns() []int { return filter(t.columns(unknownPart), t.
 
 func (t table) hasSentences(column int) bool {
 	return slices.ContainsFunc(t.Sample(column, 5), func(cell string) bool { return strings.Count(cell, " ") > 2 })
+}
+
+// isFlag reports whether a column says the same true or false on every row, as a status does and keys do not.
+func (t table) isFlag(column int) bool {
+	cells := t.Sample(column, sheet.TopRows)
+	return len(cells) > 4 && isTruth(cells[0]) && len(slices.Compact(cells)) == 1
 }
 
 func (t table) isFree(column int) bool { return column < len(t.parts) && t.parts[column] <= remarkPart }

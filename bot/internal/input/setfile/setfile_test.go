@@ -52,6 +52,9 @@ func TestEveryFormOfOneQuestion(t *testing.T) {
 		"\x1b[1;32mWhich?\x1b[0m\nA. x\n\x1b[32m\x1b[KB. y\x1b(B\x1b[m\nANSWER: B",
 		"Question;A;B;Correct\n\x1b[1;32mWhich?\x1b[0m;x;y;B",
 		"Question,Choices,Correct\nWhich?,a-> x || b-> y,b",
+		"Frage 1: Which?\n[ ] x\n[*] y",
+		"<ol>\n<li>\n\n1)Which?\nA. x\nB. y\nANSWER: B\n</li>\n</ol>",
+		"Question,Choices,Correct\nWhich?,a : x | b : y,b",
 		"1. **Which?**\\\n   a) x\\\n   b) y\n   <details><summary>Show</summary>Answer: b) y</details>",
 		"```\r\n1. Which?\r\n\r\n a) x\r\n\r\n (b) y\r\nAnswer:b\r\n```",
 	} {
@@ -194,10 +197,11 @@ func TestPositionsAreAskedAboutUnlessTheFileShowsWhereTheyStart(t *testing.T) {
 
 func TestTheReadingThatIsOfferedIsRight(t *testing.T) {
 	for text, want := range map[string][]string{
-		"Question,Options,Answer\nOne?,\"x$y, or so$z\",C\nTwo?,x$y$z,A":    {"x", "y, or so", "z", ""},
-		"Question,Options,Answer\nOne?,\"$x$, $y$\",B":                      {"$x$", "$y$", ""},
-		"Name the capital;Oslo;Oslo;Bern;Riga\nName the river;Po;Ob;Inn;Po": {"Oslo", "Bern", "Riga", ""},
-		"1. Profit?\nA) 100\nB) 200\nANSWER: B (500 - 300)":                 {"100", "200", "(500 - 300)"},
+		"Question,Options,Answer\nOne?,\"x$y, or so$z\",C\nTwo?,x$y$z,A":                   {"x", "y, or so", "z", ""},
+		"Question,Options,Answer\nOne?,\"$x$, $y$\",B":                                     {"$x$", "$y$", ""},
+		"Name the capital;Oslo;Oslo;Bern;Riga\nName the river;Po;Ob;Inn;Po":                {"Oslo", "Bern", "Riga", ""},
+		"1. Profit?\nA) 100\nB) 200\nANSWER: B (500 - 300)":                                {"100", "200", "(500 - 300)"},
+		"Nr,Vraag,Goed,Een,Twee,Klaar\n" + strings.Repeat("1,Which one?,2,x,y,False\n", 5): {"x", "y", ""},
 	} {
 		_, _, err := describe(text)
 		q, asked := errors.AsType[*ask.Question](err)
@@ -212,6 +216,13 @@ func TestTheReadingThatIsOfferedIsRight(t *testing.T) {
 		if got := append(choiceTexts(first), first.Explanation); !slices.Equal(got, want) {
 			t.Errorf("%q begins with %q", text, got)
 		}
+	}
+}
+
+func TestAMarkedQuestionThatOpensUnlikeTheOthersIsCounted(t *testing.T) {
+	_, _, err := describe("1. One\n- **x**\n- y\n2. Two\n- x\n- **y**\n3. Three\n- x\n- **y**\nFour\n- **x**\n- y")
+	if q, asked := errors.AsType[*ask.Question](err); !asked || !strings.HasPrefix(q.Text, "I read 4 questions") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 
 var (
 	letteredLine = lazy.Regexp(
-		`(?s)^(?:[-*+] +)?(?:\*\*)?\(?([A-Za-z])(?:(?:[.:]|->)(?:\*\*)?\s+|\)(?:\*\*)?\s*)(\S.*|$)`,
+		`(?s)^(?:[-*+] +)?(?:\*\*)?\(?([A-Za-z])(?:(?:\.| ?:|->)(?:\*\*)?\s+|\)(?:\*\*)?\s*)(\S.*|$)`,
 	)
 	// listItem matches a bullet, a box, a star or tick, and a letter or digit, of which a line may have any.
-	listItem = lazy.Regexp(`^([-*+•] +)?([\[(][ xX]?[\])] +)?(\*\*|[*✅✔✓]\x{FE0F}? ?)?` +
+	listItem = lazy.Regexp(`^([-*+•] +)?([\[(][ xX*]?[\])] +)?(\*\*|[*✅✔✓]\x{FE0F}? ?)?` +
 		`(?:\(?([A-Za-z\d])(?:\)(?:\*\*)?|(?:[.:]|->)(?:\*\*|\s|$))|([A-Z])[.:、])?\s*(.*)`)
 	// endMark matches what may mark a choice at its end.
 	endMark = lazy.Regexp(`\s*(?:[✅✔✓☑❌✗✘]\x{FE0F}?[\pL ()]*|(?:<--+|←)[\pL ]*| [(\[][\pL ]+[)\]]| [-–—] \pL+|\*)$`)
@@ -25,7 +25,7 @@ var (
 	caption  = lazy.Regexp(`(?i)^\W*(?:(?:correct |right )?answers?(?: key)?|keys?|options|choices)\W*$`)
 	keyLabel = lazy.Regexp(`(?i)^\W*(?:correct |right )?(?:answer|ans)\W*$`)
 	// fold matches the HTML in which Markdown hides an answer.
-	fold = lazy.Regexp(`(?i)</?details>|<summary>.*</summary>|^\s*(?:</?(?:p|br ?/?)>\s*)+$`)
+	fold = lazy.Regexp(`(?i)</?details>|<summary>.*</summary>|^\s*(?:</?(?:p|br ?/?|[ou]l|li)>\s*)+$`)
 	rule = lazy.Regexp(`^[-*_=]{3,}$`)
 )
 
@@ -188,7 +188,7 @@ func readItem(line string) item {
 		it.text, it.mark = strings.TrimSuffix(bold, "**"), "bold type"
 	}
 	it.mark = cmp.Or(strings.TrimSpace(it.end), strings.TrimSpace(strings.TrimPrefix(before, "**")), it.mark)
-	if strings.ContainsAny(box, "xX") {
+	if strings.ContainsAny(box, "xX*") {
 		it.mark = "[x]"
 	} else if strings.ContainsAny(it.mark, "❌✗✘") {
 		it.mark, it.end = "", ""
