@@ -39,10 +39,11 @@ func TestTheLongestOwnQuestionsFitTheirMessages(t *testing.T) {
 		lines = append(lines, fmt.Sprintf("%s,,,,,,,%s,%s,%s",
 			long[:400], long, strings.Trim(strings.ReplaceAll(randomRow(20, 1e15), ",", ""), "[]"), kind))
 	}
-	set := "Question,A,B,C,D,E,Correct,Explanation,Row,Kind\n"
+	set := "Question,A,B,C,D,E,Correct,Explanation,Row,Kind"
 	for i := range 50 {
 		ownLetter := string(rune('а' + i)) // so that no two questions have the same text
-		set += strings.Replace(lines[i%len(lines)], "é", ownLetter, 1) + "\n"
+		firstLetter := strings.NewReplacer("\né", "\n"+ownLetter, "\n\"`a", "\n\"`"+ownLetter)
+		set += firstLetter.Replace("\n" + lines[i%len(lines)])
 	}
 	c.upload("lee", "quiz save name:"+name, []byte(set)).says("50 questions")
 	c.send("lee", "quiz add name:one question:"+long+" choices:"+strings.ReplaceAll(choices, ",", ";")+
