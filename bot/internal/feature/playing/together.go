@@ -3,6 +3,7 @@ package playing
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
@@ -63,8 +64,10 @@ func toChannelsGame(ctx context.Context, c command.Call) error {
 		return nil
 	}
 	switch l, err := c.DB.Quiz(ctx, c.Room, ""); {
-	case err != nil, l.Together == nil:
+	case errors.Is(err, store.ErrNotFound), err == nil && l.Together == nil:
 		return nil
+	case err != nil:
+		return err
 	case sideOption.In(c.Args):
 		return command.Forward(rows.Vote, sideOption.Is(sideOption.Get(c.Args)))
 	}

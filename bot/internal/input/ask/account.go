@@ -116,7 +116,11 @@ func (a *Account) Confirm(answers Answers, good int) error {
 		q.Text = fmt.Sprintf("I found %s, and can use only %s, so I may have misread the file. "+
 			"Correct it and send it again.", say.Count(good+a.leftOut, "question"), say.Thousands(good))
 	case a.leftOut == 0:
-		q.Text = fmt.Sprintf("I read %s, and left out none. Is this right?", say.Count(good, "question"))
+		rest := "and left out none"
+		if details != nil { // a line that was not understood may be a question
+			rest = "but am not sure of every line"
+		}
+		q.Text = fmt.Sprintf("I read %s, %s. Is this right?", say.Count(good, "question"), rest)
 		q.Options = []Option{{"Save " + say.Count(good, "question"), "y"}}
 	default:
 		q.Text = fmt.Sprintf("I read %s, and left out %s. Correct the file and send it again, or go on without.",

@@ -1,6 +1,8 @@
 package setfile
 
 import (
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,7 +36,14 @@ func splitCells(drafts []*Draft, mayBeOne bool) (guessed bool) {
 	for _, d := range drafts {
 		cell := d.Choices[0]
 		mixed := slices.ContainsFunc(separators[:3], func(other byte) bool { return splits(d, other) })
+		var lettered map[string]string
 		switch {
+		case json.Unmarshal([]byte(cell), &lettered) == nil && len(lettered) > 1:
+			d.Choices = nil
+			for _, letter := range slices.Sorted(maps.Keys(lettered)) {
+				d.Choices = append(d.Choices, letter+") "+lettered[letter])
+			}
+			d.Choices = withoutLetters(d.Choices)
 		case strings.HasPrefix(cell, "[") && strings.HasSuffix(cell, "]") && best < 0:
 			d.Choices = splitAt(cell[1:len(cell)-1], ',')
 		case best >= 0:

@@ -52,6 +52,7 @@ func TestEveryFormOfOneQuestion(t *testing.T) {
 		"\x1b[1;32mWhich?\x1b[0m\nA. x\n\x1b[32m\x1b[KB. y\x1b(B\x1b[m\nANSWER: B",
 		"Question;A;B;Correct\n\x1b[1;32mWhich?\x1b[0m;x;y;B",
 		"Question,Choices,Correct\nWhich?,a-> x || b-> y,b",
+		"Question,Choices,Correct\n" + `Which?,"{""B"": ""y"", ""A"": ""x""}",B`,
 		"Frage 1: Which?\n[ ] x\n[*] y",
 		"<ol>\n<li>\n\n1)Which?\nA. x\nB. y\nANSWER: B\n</li>\n</ol>",
 		"Question,Choices,Correct\nWhich?,a : x | b : y,b",
@@ -222,6 +223,13 @@ func TestTheReadingThatIsOfferedIsRight(t *testing.T) {
 func TestAMarkedQuestionThatOpensUnlikeTheOthersIsCounted(t *testing.T) {
 	_, _, err := describe("1. One\n- **x**\n- y\n2. Two\n- x\n- **y**\n3. Three\n- x\n- **y**\nFour\n- **x**\n- y")
 	if q, asked := errors.AsType[*ask.Question](err); !asked || !strings.HasPrefix(q.Text, "I read 4 questions") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestALineThatWasNotUnderstoodIsNotCountedAsNone(t *testing.T) {
+	_, _, err := describe("Question,Answer\n2*3,6\n81*6    486\n4*5,20")
+	if q, asked := errors.AsType[*ask.Question](err); !asked || !strings.Contains(q.Text, "not sure of every line") {
 		t.Errorf("got %v", err)
 	}
 }
