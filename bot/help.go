@@ -89,7 +89,7 @@ func overview(role teaching.Role) (m say.Message) {
 	m.Say("%v – and why", say.Typed("explain 5 10 25 10"))
 	m.Say("%v – quiz this channel", say.Typed("quiz start"))
 	m.Offer(rows.Solve.FormButton("Solve a row"), playing.NewGameButton)
-	m.Offer(playing.TogetherButton, gate.PuzzleButton)
+	m.Offer(rows.TogetherButton, gate.PuzzleButton)
 	switch role {
 	case teaching.Outsider:
 	case teaching.MayCreateClass:

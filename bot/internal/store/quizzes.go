@@ -53,10 +53,8 @@ func (s *Store) Quiz(ctx context.Context, room id.Room, quizID id.Quiz) (*quiz.L
 func quizIn(room id.Room, quizID id.Quiz) (condition string, args []any) {
 	const inRoom = `server = $1 AND channel = $2`
 	if quizID == "" {
-		return inRoom + ` AND (coins IS NULL OR ended IS NULL) ORDER BY started DESC LIMIT 1`, []any{
-			room.Server,
-			room.Channel,
-		}
+		const latest = ` AND (coins IS NULL OR ended IS NULL) ORDER BY started DESC LIMIT 1`
+		return inRoom + latest, []any{room.Server, room.Channel}
 	}
 	return inRoom + ` AND id = $3`, []any{room.Server, room.Channel, quizID}
 }

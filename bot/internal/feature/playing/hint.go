@@ -117,11 +117,8 @@ func reviewGame(ctx context.Context, c command.Call) (r say.Reply, err error) {
 		r.Offer(retryButton(g, slip), grammar.HelpButton("How to fuse", rows.HandTopic))
 		return r, nil
 	}
-	r.Message = wording.Review(
-		row,
-		g.Line,
-		wording.Players{wording.Player(g, engine.First), wording.Player(g, engine.Second)},
-	)
+	players := wording.Players{wording.Player(g, engine.First), wording.Player(g, engine.Second)}
+	r.Message = wording.Review(row, g.Line, players)
 	var buttons []chat.Button
 	if slipped {
 		sayFirstLoss(&r.Message, g, slip)
@@ -132,11 +129,11 @@ func reviewGame(ctx context.Context, c command.Call) (r say.Reply, err error) {
 }
 
 func sayFirstLoss(m *say.Message, g game.Game, slip lesson.Slip) {
+	verdict := say.Bold("Move %d could have got more", slip.Number())
 	if slip.After.Of(slip.Player) < g.Par(slip.Player) {
-		m.Say("%v for %v.", say.Bold("Par was lost at move %d", slip.Number()), wording.Player(g, slip.Player))
-	} else {
-		m.Say("%v for %v.", say.Bold("Move %d could have got more", slip.Number()), wording.Player(g, slip.Player))
+		verdict = say.Bold("Par was lost at move %d", slip.Number())
 	}
+	m.Say("%v for %v.", verdict, wording.Player(g, slip.Player))
 }
 
 func retryButton(g game.Game, slip lesson.Slip) chat.Button {

@@ -13,15 +13,9 @@ import (
 // sayGoal is for a game's first board.
 func sayGoal(m *say.Message, g game.Game) {
 	if g.Level == "" {
-		m.Say(
-			"Par, which perfect play makes sure of, is %d for %v and %d for %v. Try to beat yours.",
-			g.Par(
-				engine.First,
-			),
-			wording.Player(g, engine.First),
-			g.Par(engine.Second),
-			wording.Player(g, engine.Second),
-		)
+		first, second := wording.Player(g, engine.First), wording.Player(g, engine.Second)
+		m.Say("Par, which perfect play makes sure of, is %d for %v and %d for %v. Try to beat yours.",
+			g.Par(engine.First), first, g.Par(engine.Second), second)
 	} else {
 		m.Say("%v Perfect play is sure to reach it.", say.Bold("Par is %d.", g.Par(g.Host)))
 	}
@@ -41,16 +35,8 @@ func sayGoal(m *say.Message, g game.Game) {
 // sayPar is for a game's later boards.
 func sayPar(m *say.Message, g game.Game) {
 	if g.Level == "" {
-		m.Say(
-			"Par: %v %d, %v %d.",
-			wording.Player(
-				g,
-				engine.First,
-			),
-			g.Par(engine.First),
-			wording.Player(g, engine.Second),
-			g.Par(engine.Second),
-		)
+		first, second := wording.Player(g, engine.First), wording.Player(g, engine.Second)
+		m.Say("Par: %v %d, %v %d.", first, g.Par(engine.First), second, g.Par(engine.Second))
 	} else {
 		m.Say("Par is %d.", g.Par(g.Host))
 	}

@@ -17,9 +17,6 @@ import (
 // A Host runs a game's row and level as one that the call's channel plays together.
 type Host func(context.Context, command.Call, game.Game) (say.Reply, error)
 
-// TogetherButton starts a game for the whole channel.
-var TogetherButton = rows.Play.Button("Play together", rows.Together.Is(true))
-
 func (f *Feature) playTogether(ctx context.Context, c command.Call) (say.Reply, error) {
 	if opponentOption.In(c.Args) || anyoneOption.Get(c.Args) || gate.OnlyMe.Get(c.Args) ||
 		firstOption.Get(c.Args) == they {
@@ -41,7 +38,7 @@ func (f *Feature) playTogether(ctx context.Context, c command.Call) (say.Reply, 
 	}
 	if g.Private {
 		return say.Reply{}, say.Refuse("Someone is playing that row here. Wait for their game to end, or use another.").
-			Offering(TogetherButton)
+			Offering(rows.TogetherButton)
 	}
 	r, err := f.host(ctx, c, g)
 	r.Notes(notes)

@@ -110,10 +110,12 @@ func sayRank(m *say.Message, rank store.Rank) {
 
 // updateOwnName gives the sender's lines the name that they have now.
 func updateOwnName(ctx context.Context, c command.Call, ranks []store.Rank) error {
+	if c.Name == string(c.User) { // an id stands in for a missing name
+		return nil
+	}
 	for _, rank := range ranks {
 		for i, member := range rank.Named {
-			if member.User == c.User && member.Name != c.Name &&
-				c.Name != string(c.User) { // an id stands in for a missing name
+			if member.User == c.User && member.Name != c.Name {
 				rank.Named[i].Name = c.Name
 				return c.DB.RenameStandings(ctx, c.Room.Server, c.User, c.Name)
 			}

@@ -116,7 +116,7 @@ func revealMessage(l *quiz.Live, key cleared.Question, held gate.Held) (m say.Me
 		return m
 	}
 	m.Offer(whyVerb.Button("Why?", quizOption.Is(l.ID), questionOption.Is(l.Index+1)))
-	byLetter := q.Kind == quiz.OwnChoice && (hasLongChoices(q, l.FirstVote) || wording.GoesByLetter(q))
+	byLetter := q.Kind == quiz.OwnChoice && hasOnlyLetters(q, l.FirstVote)
 	switch {
 	case held != "":
 		m.Say("The answer is %s. Afterwards, this button shows it.", held)
@@ -175,7 +175,7 @@ func sayHowItWent(m *say.Message, l *quiz.Live, key cleared.Question) {
 		return
 	}
 	name := wording.Choice(q, q.Picked(wrong))
-	if hasLongChoices(q, l.FirstVote) || wording.GoesByLetter(q) {
+	if hasOnlyLetters(q, l.FirstVote) {
 		name = pickName(q, wrong)
 	}
 	m.Say("%d%% chose %s", say.Percent(l.Votes[wrong], tally.Answered), name)
@@ -251,7 +251,7 @@ func histogram(q quiz.Question, earlier, votes quiz.Votes, key cleared.Question)
 		if key.IsRight(pick) {
 			row[3] = "✓"
 		}
-		if hasLongChoices(q, earlier) || wording.GoesByLetter(q) {
+		if hasOnlyLetters(q, earlier) {
 			row[0] = wording.Letter(pick.Index())
 		} else if !q.Kind.IsTyped() {
 			row = slices.Insert(row, 0, wording.Letter(pick.Index()))
@@ -269,7 +269,12 @@ func labelWidth(earlier quiz.Votes) int {
 	return 12
 }
 
-// hasLongChoices reports whether q's choices are too long for the histogram, which then has only their letters.
+// hasOnlyLetters reports whether the histogram names q's choices by their letters alone.
+func hasOnlyLetters(q quiz.Question, earlier quiz.Votes) bool {
+	return hasLongChoices(q, earlier) || wording.GoesByLetter(q)
+}
+
+// hasLongChoices reports whether q's choices are too long for the histogram.
 func hasLongChoices(q quiz.Question, earlier quiz.Votes) bool {
 	return !q.Kind.IsTyped() && slices.ContainsFunc(q.Choices, func(c quiz.Choice) bool {
 		return utf8.RuneCountInString(wording.Choice(q, c)) > labelWidth(earlier)

@@ -59,8 +59,7 @@ func notForAGame(l *quiz.Live) error {
 }
 
 func noGame() error {
-	return say.Refuse("This channel has no game to vote on.").
-		Offering(rows.Play.Button("Play together", rows.Together.Is(true)))
+	return say.Refuse("This channel has no game to vote on.").Offering(rows.TogetherButton)
 }
 
 // showBoard gives the sender a copy of the board, which may have scrolled away.

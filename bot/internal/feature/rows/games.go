@@ -35,3 +35,6 @@ var (
 	VoteTime = grammar.Seconds("seconds", "For each vote; 30 by default", time.Hour)
 	Pace     = grammar.Choice("pace", "Who moves it on", ByClock, ByHost)
 )
+
+// TogetherButton starts a game for the whole channel.
+var TogetherButton = Play.Button("Play together", Together.Is(true))

@@ -45,9 +45,8 @@ func answerProblem(ctx context.Context, c command.Call, f statement.Finding, ans
 	if spectator {
 		r.Aside("Only you see this: that row is being played here.")
 	}
-	if hasWarning := f.Doubt != "" ||
-		spectator; hasWarning &&
-		c.Spec.Name == rows.Solve { // it takes the picture's room
+	hasWarning := f.Doubt != "" || spectator
+	if hasWarning && c.Spec.Name == rows.Solve { // the warning takes the picture's room
 		r.Message = r.WithoutPicture()
 	}
 	if f.Doubt != "" {

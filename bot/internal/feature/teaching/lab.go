@@ -95,8 +95,7 @@ func showLab(ctx context.Context, c command.Call, k class.Class, m *say.Message,
 		if err := giveTests(ctx, c, m, s); err != nil {
 			return err
 		}
-	}
-	if !mayTry {
+	} else {
 		m.Say("%s", s.bestTry())
 	}
 	switch {

@@ -59,7 +59,8 @@ func SayCell(m *say.Message, allowed cleared.Row, i, j int) {
 // sayTaking gives what an end is worth. It breaks the lines itself, since a phone would do so within a formula.
 func sayTaking(m *say.Message, end engine.End, formula, worked string) {
 	const longest = 31 // after the label
-	if m.Say("Take %s:", end); len(formula) > longest {
+	m.Say("Take %s:", end)
+	if len(formula) > longest {
 		m.Say("%s", formula)
 	} else {
 		m.Add(" %s", formula)
