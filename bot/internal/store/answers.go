@@ -90,11 +90,13 @@ func (s *Store) SaveAnswer(
 
 // AwaitAnswers waits until the answers to a quiz that this process has in hand have been stored.
 func (s *Store) AwaitAnswers(room id.Room, quizID id.Quiz) {
-	s.answers.mu.Lock()
-	last := s.answers.latest[answerQueue{room, quizID}]
-	s.answers.mu.Unlock()
-	if last != nil {
-		<-last.done
+	for _, queue := range []answerQueue{{room, quizID}, {room, ""}} { // a typed answer names no quiz
+		s.answers.mu.Lock()
+		last := s.answers.latest[queue]
+		s.answers.mu.Unlock()
+		if last != nil {
+			<-last.done
+		}
 	}
 }
 
