@@ -238,7 +238,7 @@ func (f *Feature) take(ctx context.Context, c command.Call) (say.Reply, error) {
 		isToMove := seated && g.Status == game.Playing && seat == g.Position().Turn()
 		if isToMove && coinOption.In(c.Args) {
 			var err error
-			end, err = endWithCoin(c, g)
+			end, err = endWithCoin(c, g.Position(), takeButtons(g))
 			if err != nil {
 				return g, err
 			}
@@ -247,10 +247,9 @@ func (f *Feature) take(ctx context.Context, c command.Call) (say.Reply, error) {
 	})
 }
 
-// endWithCoin returns the one end that fits all that the call says.
-func endWithCoin(c command.Call, g game.Game) (engine.End, error) {
+// endWithCoin returns the one end that fits all that the call says. Otherwise it refuses, and offers the moves.
+func endWithCoin(c command.Call, p engine.Position, moves []chat.Button) (engine.End, error) {
 	coin, _ := numbers.Whole(coinOption.Get(c.Args))
-	p := g.Position()
 	ends := slices.DeleteFunc([]engine.End{engine.Left, engine.Right}, func(end engine.End) bool {
 		return p.Peek(end).Coin != coin || sideOption.Or(c.Args, end) != end
 	})
@@ -258,8 +257,8 @@ func endWithCoin(c command.Call, g game.Game) (engine.End, error) {
 	case 1:
 		return ends[0], nil
 	case 2:
-		return 0, say.Refuse("Both ends are %d. Which one?", coin).Offering(takeButtons(g)...)
+		return 0, say.Refuse("Both ends are %d. Which one?", coin).Offering(moves...)
 	}
 	return 0, say.Refuse("You can take %s or %s.",
-		wording.Move(p.Peek(engine.Left)), wording.Move(p.Peek(engine.Right))).Offering(takeButtons(g)...)
+		wording.Move(p.Peek(engine.Left)), wording.Move(p.Peek(engine.Right))).Offering(moves...)
 }

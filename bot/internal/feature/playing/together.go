@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
 	"github.com/coinbot/coinbot/bot/internal/feature/rows"
@@ -65,6 +66,9 @@ func toChannelsGame(ctx context.Context, c command.Call) error {
 		return nil
 	case err != nil:
 		return err
+	case coinOption.In(c.Args):
+		end, err := endWithCoin(c, l.Together.Game.Position(), []chat.Button{rows.Vote.Button("The board")})
+		return cmp.Or(err, command.Forward(rows.Vote, sideOption.Is(end)))
 	case sideOption.In(c.Args):
 		return command.Forward(rows.Vote, sideOption.Is(sideOption.Get(c.Args)))
 	}
