@@ -36,21 +36,17 @@ func exportMarks(ctx context.Context, c command.Call, k class.Class) (r say.Repl
 	}
 
 	// Students come with the current list first.
-	listed := slices.IndexFunc(students, func(s class.Student) bool { return !s.OnRoster() || s.Dropped })
+	listed := count(students, isListed)
 	format := formatOption.Or(c.Args, gradebook.Plain)
 	switch {
 	case listed == 0 && format != gradebook.Plain:
 		return r, say.Refuse("That format needs the students' ids. "+
 			"Export the gradebook from there first, and upload it with %v.", say.Typed("class roster")).
 			Offering(exportAgain(c, "Export by account", assignments[0], missingOption.Is(missingOption.Or(c.Args, missingBlank))))
-	case listed <= 0:
+	case listed == 0:
 		listed = len(students)
 	}
-	zeroed := 0
-	if missingOption.Get(c.Args) == missingZero {
-		zeroed = listed
-	}
-	columns, entries, err := markBook(ctx, c, k, assignments, students, zeroed)
+	columns, entries, err := markBook(ctx, c, k, assignments, students)
 	if err != nil {
 		return r, err
 	}
@@ -60,6 +56,13 @@ func exportMarks(ctx context.Context, c command.Call, k class.Class) (r say.Repl
 	}
 	if err := sayBook(c, &r.Message, k, book, assignments[0]); err != nil {
 		return r, err
+	}
+	if missingOption.Get(c.Args) == missingZero {
+		unless := "it is excused"
+		if slices.ContainsFunc(students[listed:], func(s class.Student) bool { return !s.OnRoster() }) {
+			unless += " or may be in unlinked.csv"
+		}
+		r.Say("No work means 0, unless %s.", unless)
 	}
 	if err := sayStillOpen(ctx, c, &r.Message, assignments); err != nil {
 		return r, err
@@ -74,6 +77,8 @@ func exportMarks(ctx context.Context, c command.Call, k class.Class) (r say.Repl
 	err = sayLatecomers(ctx, c, &r.Message, k, students)
 	return r, err
 }
+
+func isListed(s class.Student) bool { return s.OnRoster() && !s.Dropped }
 
 // exportAgain returns a button for another export of what the call asked for, of which first is a column.
 func exportAgain(c command.Call, label string, first *class.Assignment, args ...grammar.Arg) chat.Button {
@@ -93,9 +98,6 @@ func sayBook(c command.Call, m *say.Message, k class.Class, book gradebook.Book,
 		files = book.Split()
 	}
 	err := attachMarks(c, m, k, "marks-"+string(format), files)
-	if missing == missingZero {
-		m.Say("Work with no answer has a mark of 0, unless it is excused.")
-	}
 	switch {
 	case split:
 		m.Say("Students and assignments with no mark are left out, so importing erases none that you entered by hand.")
@@ -181,15 +183,10 @@ func assignmentsToExport(ctx context.Context, c command.Call, k class.Class) ([]
 	}), err
 }
 
-// markBook returns a column for each assignment and an entry for each student. The first zeroed
-// students get 0 where they did no work.
+// markBook returns a column for each assignment and an entry for each student. If the call asks for zeros, those
+// on the current list get one where they are known to have done no work. Without a list, everyone does.
 func markBook(
-	ctx context.Context,
-	c command.Call,
-	k class.Class,
-	assignments []*class.Assignment,
-	students []class.Student,
-	zeroed int,
+	ctx context.Context, c command.Call, k class.Class, assignments []*class.Assignment, students []class.Student,
 ) ([]gradebook.Assignment, []gradebook.Entry, error) {
 	headings, err := c.DB.Headings(ctx, k.ID)
 	if err != nil {
@@ -203,17 +200,23 @@ func markBook(
 		}
 	}
 	columns := make([]gradebook.Assignment, len(assignments))
+	zeros, hasList := missingOption.Get(c.Args) == missingZero, isListed(students[0])
 	for column, a := range assignments {
 		columns[column] = gradebook.Assignment{Name: a.Name, Points: a.Points(), Headings: headings}
 		sittings, err := course.AllSittings(ctx, c, a)
 		if err != nil {
 			return nil, nil, err
 		}
+		hasUnlinkedWork := slices.ContainsFunc(students, func(s class.Student) bool {
+			return !s.OnRoster() && !sittings.Mark(s).Absent
+		})
 		for i, s := range students {
+			mayHaveWorked := s.User == "" && hasUnlinkedWork
+			getsZero := zeros && (isListed(s) || !hasList) && !mayHaveWorked
 			switch mark := sittings.Mark(s); {
 			case mark.Excused:
 				entries[i].Marks[column] = gradebook.Excused()
-			case !mark.Absent, i < zeroed && !mark.Waiting:
+			case !mark.Absent, getsZero && !mark.Waiting:
 				entries[i].Marks[column] = gradebook.Score(mark.Points)
 			}
 		}
