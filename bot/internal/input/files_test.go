@@ -147,7 +147,28 @@ func TestFilesOfQuestions(t *testing.T) {
 
 		{"One?\nA. x\nB. y\nAnswer: **B** - it is the last of them", "", "One?|x|*y", "because it is the last"},
 
+		{"1. One?\nA. x\n$B. y\n2. Two?\n$A. x (so)\nB. y", "Save 2", "One?|x|*y / Two?|*x (so)|y", `I took "$" for the mark`},
+		{"One?\nA. x\nB. y\n\n**A.** It is the first.\n\nTwo?\nA. x\nB. y\n\n**B.** It is the last.", "Save 2", two, "because It is the first."},
+
+		// A mark must not give the key away, and what only looks like one must stay.
+		{"One?\nA. `x`\nB. y\nANSWER: A\nTwo?\nA. x\nB. `y`\nANSWER: B", "Save 2", two, "I took \"`\" for the mark"},
+		{"One?\n- [x] `x`\n- [ ] y\n\nTwo?\n- [ ] x\n- [x] `y`", "Save 2", two, ""},
+		{"One?\nA. `x`\nB. y\n\nTwo?\nA. x\nB. `y`", "Save 2", two, "a mark on the right choice"},
+		{"One?\n- __A. x__\n- B. y\nAnswer: A\nTwo?\n- A. x\n- __B. y__\nAnswer: B", "Save 2", two, ""},
+		{"One?\nA. **x ✅**\nB. y (incorrect)\n\nTwo?\nA. x (wrong)\n**B. y** ✅", "Save 2", two, ""},
+		{"One?\nA. x\nB. `y`\nANSWER: A\nTwo?\nA. `x`\nB. y\nANSWER: B", "", "One?|*x|`y` / Two?|`x`|*y", ""},
+		{"One?\nA. __init__\nB. **a, **b\nC. *p\nD. 2**3**2\nANSWER: A", "", "One?|*__init__|**a, **b|*p|2**3**2", ""},
+
+		// How choices are set out.
+		{"One?\na.x\nb.y\na\nTwo?\na.x\nb.y\nb", "", two, ""},
+		{"One?\nA- x\nB- y\nANSWER: A\nTwo?\nA - x\nB - y\nANSWER: B", "", two, ""},
+		{"One?\na.pop()\nb.pop()\nA. x\nB. y\nANSWER: A", "Save 1", "One?\na.pop()\nb.pop()|*x|y", ""},
+		{"One?\n(a) x (b) y\nAns: a\nTwo?\nA. x\tB. y\nC. z\tD. w\nAns: B", "", two + "|z|w", ""},
+		{"One?\nA. x\nB. y or E. coli\nANSWER: A", "", "One?|*x|y or E. coli", ""},
+		{"One?\nx\ny\nAnswer: x\n\nTwo?\nx\ny\nAnswer: B", "Save 2", two, "Lines 2 and 7: I took the lines below"},
+
 		// Lines that are not understood.
+		{"## Aims\nRead on.\n## One?\n- [x] x\n- [ ] y\n## Essay\nDiscuss it\n## Part 2\n## Prove it.\n## Two?\n- [ ] x\n- [x] y", "Save the other 2", two, "left out 2."},
 		{"1. One?\nA. x\nB. y\nAnswer: A\n\nRead this first.\n2. Two?\nA. x\nB. y\nAnswer: B", "Save 2", two, "Line 6: left"},
 		{"1. One?\nA. x\nB. y\nAnswer: A\nB\n2. Two?\nA. x\nB. y\nAnswer: B\nA", "Save 2", two, "Lines 5 and 10: left"},
 		{"1. One?\n1. x\n2. y\nPoints: 1", "Save 1", "One?|*x|y", "I took the number for the key"},

@@ -92,6 +92,9 @@ var (
 	quoted = lazy.Regexp(`(?s)^(?:["“].+["”]|'.+')$`)
 	// quotation matches code, or text in quotation marks. An apostrophe opens one only at the start of a choice.
 	quotation    = lazy.Regexp("(?s:```.*?```)|`[^`\n]*`|[\"“][^\"“”\n]*[\"”]|(?:^|[,;|]) *('[^'\n]*')")
+	letteredLine = lazy.Regexp(
+		`(?s)^(?:[-*+] +)?(?:\*\*)?\(?([A-Za-z])(?:(?:\.| ?:|->)(?:\*\*)?\s+|\)(?:\*\*)?\s*)(\S.*|$)`,
+	)
 	inlineLetter = lazy.Regexp(`(?:^|,?\s+)\(?([A-Za-z])[.):]`)
 )
 
@@ -129,4 +132,13 @@ func fields(text string, separator byte) (pieces []string) {
 		pieces, start = append(pieces, text[start:cut]), cut+1
 	}
 	return append(pieces, text[start:])
+}
+
+// cutLetter takes the letter off a choice like "B) Paris", and returns its index.
+func cutLetter(line string) (index int, text string, ok bool) {
+	m := letteredLine().FindStringSubmatch(line)
+	if m == nil {
+		return 0, line, false
+	}
+	return int(strings.ToUpper(m[1])[0] - 'A'), m[2], true
 }

@@ -1,11 +1,13 @@
 package setfile
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/coinbot/coinbot/bot/internal/input/lazy"
+	"github.com/coinbot/coinbot/bot/internal/text/say"
 	"github.com/coinbot/coinbot/bot/internal/text/wording"
 )
 
@@ -20,94 +22,53 @@ const (
 
 var (
 	// keyAndMore matches a letter and any words after it, as in "B - it is the largest".
-	keyAndMore    = lazy.Regexp(`^\(?([A-Ea-e])(?:[.):]? *$|[.):] +|\)| *[-–—|] | \()(.*)`)
+	keyAndMore    = lazy.Regexp(`^\(?([A-Ea-e])(?:[.):]? *$|[.):] +|\)| *[-–—|] | \B)(.*)`)
 	anotherLetter = lazy.Regexp(`^\W*(?:(?:and|or) )?[A-E]\b|\b[A-E][.)]`)
-	listedKey     = lazy.Regexp(`(?i)^[-|#> ]*(?:q|question)? ?(\d{1,4})[-–—.):|= ]+(?:answer: *)?(.+?)[| ]*$`)
-	onlyLetters   = lazy.Regexp(`^[A-E, ]{1,9}$`)
-	// shortKey is one of several keys on a line, as in "1-B, 2-C".
+	// listedKey matches a number and its key. shortKey is one of several on a line, as in "1-B, 2-C".
+	listedKey = lazy.Regexp(`(?i)^[-|#> ]*(?:q|question)? ?(\d{1,4})[-–—.):|= ]+(?:answer: *)?` +
+		`(\(?[a-e](?:[.):]| *[-–—|] | \().*?|(?:true|false|[a-ft](?:[, ]+[a-e])*)\.?)[| ]*$`)
 	shortKey = lazy.Regexp(`(?i)(\d{1,4})[-.():= ]*([a-e])\b[),; ]*`)
-	// plainMark matches the marks that can mean nothing else.
-	plainMark = lazy.Regexp(`(?i)^(?:\[x\]|[✅✔✓☑←].*|<--.*|\W*correct(?: answer)?\W*)$`)
 )
 
 func isKey(text string) bool { return keyAndMore().MatchString(unstarred(text)) }
 
-func unstarred(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "**", "")) }
-
-func texts(choices []item) (all []string) {
-	for _, c := range choices {
-		all = append(all, dedent(c.text))
+func (b *block) place() place {
+	switch i := slices.IndexFunc(b.tail, isKeyLine); {
+	case i >= 0 && b.tail[i].label == string(inAList):
+		return inAList
+	case i >= 0:
+		return onALine
+	case b.draft.Correct != "":
+		return byAMark
 	}
-	return withoutLetters(all)
-}
-
-// settleMarks keeps the marks that are plain, and the one that singles out a choice in most questions.
-// The others are part of their choices. It returns that mark, if it is not plain.
-func settleMarks(lines []textLine) (guessed string) {
-	var singling []string
-	for _, l := range lines {
-		for _, c := range l.choices[:min(len(l.choices), maxChoices)] {
-			if c.mark != "" && count(l.choices, func(other item) bool { return other.mark == c.mark }) == 1 {
-				singling = append(singling, c.mark)
-			}
-		}
-	}
-	usual, n := commonest(singling)
-	questions := count(lines, func(l textLine) bool { return l.choices != nil })
-	keyed := count(lines, isKeyLine)
-	isUsual := 2*n > questions && (n > keyed || n > 2)
-	if isUsual && !plainMark().MatchString(usual) {
-		guessed = usual
-	}
-	for _, l := range lines {
-		for i, c := range l.choices {
-			if c.mark != guessed && !plainMark().MatchString(c.mark) {
-				first, rest, _ := strings.Cut(c.text, "\n")
-				l.choices[i].mark, l.choices[i].text = "", strings.TrimSpace(first+c.end+"\n"+rest)
-			}
-		}
-	}
-	return guessed
-}
-
-func markedKey(choices []item) string {
-	var letters []string
-	for i, c := range choices[:min(len(choices), maxChoices)] {
-		if c.mark != "" {
-			letters = append(letters, wording.Letter(i))
-		}
-	}
-	return strings.Join(letters, ", ")
+	return ""
 }
 
 // findKeyLines finds the label, which may be none, under which most questions name a choice just below their choices.
 func findKeyLines(lines []textLine) {
 	const reach = 8
-	var labels []string
-	found := map[string][]int{}
+	var found []*textLine
 	for i, l := range lines {
 		below := lines[i+1 : min(len(lines), i+1+reach)]
-		next := slices.IndexFunc(below, isAnchor)
-		if l.choices == nil || next >= 0 && below[next].kind == keyLine {
+		if next := slices.IndexFunc(below, isAnchor); l.choices == nil || next >= 0 && isKeyLine(below[next]) {
 			continue
 		}
 		for j, b := range below {
-			if o, _ := openingOf(b); o.counted || b.choices != nil {
+			if b.counted || b.choices != nil {
 				break
 			}
 			d := Draft{Choices: texts(l.choices), Correct: b.keyText()}
-			isBold := strings.Contains(b.raw, "**")
-			mayBeKey := b.label != "" || j == slices.IndexFunc(below, isFilled) || isBold && d.labelledText() != nil
-			isLabelled := b.label != "" && (isKey(b.value) || l.style() == numbered && d.fits(byPosition))
-			isNamed := mayBeKey && d.fits(byLetter, byText)
-			if b.kind == proseLine && (isLabelled || isNamed) {
-				labels, found[b.label] = append(labels, b.label), append(found[b.label], i+1+j)
+			standsOut := b.label != "" || j == slices.IndexFunc(below, isFilled) || strings.Contains(b.raw, "**")
+			isLettered := isKey(d.Correct) && (b.label != "" || b.item.index < len(l.choices))
+			isPosition := b.label != "" && l.item.style == numbered && d.fits(byPosition)
+			if isProse(b) && standsOut && (isLettered || isPosition || d.fits(byLetter, byText)) {
+				found = append(found, &below[j])
 			}
 		}
 	}
-	label, _ := commonest(labels)
-	for _, i := range found[label] {
-		lines[i].kind = keyLine
+	label, _ := commonest(found, func(l *textLine) string { return l.label + ":" })
+	for _, l := range filter(found, func(l *textLine) bool { return l.label+":" == label }) {
+		l.kind = keyLine
 	}
 }
 
@@ -118,37 +79,136 @@ func (l textLine) keyText() string {
 	return unstarred(strings.TrimPrefix(strings.TrimLeft(l.raw, " \t>✅"), "- "))
 }
 
-// listedKeys returns the matches of a number and its key on a line of a list of keys.
-func listedKeys(line string) [][]string {
-	if shortKey().ReplaceAllString(line, "") == "" {
-		return shortKey().FindAllStringSubmatch(line, -1)
+// readKeyLine gives a block's draft the key that a line has, and any words that explain it there.
+func (r *reader) readKeyLine(b *block) {
+	d, i := b.draft, slices.IndexFunc(b.tail, isKeyLine)
+	loose := b.tail[:max(i, 0)]
+	if d.Choices == nil {
+		loose = b.stem[min(len(b.stem), 1):]
 	}
-	m := listedKey().FindStringSubmatch(line)
-	if m != nil && (isKey(m[2]) || isTruth(m[2]) || onlyLetters().MatchString(m[2])) {
-		return [][]string{m}
+	if stray := slices.IndexFunc(loose, func(l textLine) bool { return l.item.sure }); stray >= 0 {
+		d.flaw = Choices.errorf("I can't place the choice %s. Letter them in order, each on one line.",
+			say.Quote(loose[stray].raw))
+	} else if count(b.tail, isKeyLine) > 1 {
+		d.flaw = Correct.errorf("It has two answers. Put several right choices on one line, as in ANSWER: A, C.")
 	}
-	return nil
+	if i < 0 {
+		return
+	}
+	d.Correct = tidyText(b.tail[i].keyText())
+	if isNumber(d.Correct) && !keyLabel().MatchString(b.tail[i].label) {
+		r.Doubt(b.tail[i].line, "I took the number for the key.")
+	}
+	m := keyAndMore().FindStringSubmatch(d.Correct)
+	isUnread := d.Choices != nil && !d.isAnswered()
+	if m != nil && isUnread && (Draft{Choices: d.Choices, Correct: m[2]}).named() == nil {
+		d.Correct, d.Explanation = m[1], strings.TrimLeft(m[2], " -–—")
+		if b.tail[i].label == "" || strings.Count(m[2], " ") < 4 || anotherLetter().MatchString(m[2]) {
+			r.Doubt(b.tail[i].line, "I took the letter for the key, and the words after it for an explanation.")
+		}
+	}
+	if b.choices.item.style == lettered && d.fits(byLetter) {
+		d.keys = byLetter
+	}
 }
 
-// cutKeyList takes the keys of a list at the end out of lines, and returns them by their questions' numbers.
-func cutKeyList(lines []textLine) map[int][]textLine {
-	keys, start := map[int][]textLine{}, len(lines)
+// settleMarks gives each draft the key that its marks show. Beside the plain ones, a mark counts if in most
+// questions it singles out a choice, which no other key contradicts. It returns that mark, if there is one.
+func settleMarks(blocks []*block) mark {
+	var singling []mark
+	keyless := count(blocks, func(b *block) bool { return b.draft.Correct == "" })
+	for _, b := range blocks {
+		choices, right := b.choices.choices, b.draft.rightChoices("")
+		isKeyless := right == nil && !slices.ContainsFunc(choices, func(c item) bool { return c.right })
+		for i, c := range choices[:min(len(choices), maxChoices)] {
+			for _, m := range slices.Sorted(maps.Keys(c.marks)) {
+				isAlone := count(choices, func(other item) bool { return other.marks[m] != "" }) == 1
+				if isAlone && (isKeyless || c.right || slices.Contains(right, i)) {
+					singling = append(singling, m)
+				}
+			}
+		}
+	}
+	usual, n := commonest(singling, func(m mark) mark { return m })
+	mayBeChance := n+keyless < 2
+	if mayBeChance || 2*n <= count(blocks, func(b *block) bool { return b.choices.choices != nil }) {
+		usual = ""
+	}
+	for _, b := range blocks {
+		for i, c := range b.choices.choices {
+			if text := c.marks[usual]; text != "" {
+				b.choices.choices[i].text, b.choices.choices[i].right = text, true
+			}
+		}
+		b.readMarks()
+	}
+	return usual
+}
+
+func (b *block) readMarks() {
+	var letters []string
+	for i, c := range b.choices.choices[:min(len(b.choices.choices), maxChoices)] {
+		if c.right {
+			letters = append(letters, wording.Letter(i))
+		}
+	}
+	d, marked := b.draft, strings.Join(letters, ", ")
+	d.Choices = Draft{Choices: texts(b.choices.choices)}.tidy().Choices
+	switch right := d.rightChoices(""); {
+	case marked == "":
+	case d.Correct == "":
+		d.Correct, d.keys = "choice "+marked, byLetter
+	case right == nil || !b.choices.choices[right[0]].right:
+		d.flaw = Correct.errorf("Choice %s is marked, but the answer is %s. Correct one.", marked, say.Quote(d.Correct))
+	}
+}
+
+// A keyList has the keys at the end of a text, by their questions' numbers, which may start again in each part.
+type keyList map[int][]textLine
+
+// cutKeyList takes such keys out of lines.
+func cutKeyList(lines []textLine) keyList {
+	keys, start := keyList{}, len(lines)
 	for start > 0 && !isAnchor(lines[start-1]) {
 		start--
 	}
 	for i := start; i < len(lines); i++ {
-		l, found := lines[i], listedKeys(unstarred(lines[i].raw))
-		if l.kind != proseLine || found == nil {
+		pattern, text := listedKey(), unstarred(lines[i].raw)
+		if shortKey().ReplaceAllString(text, "") == "" {
+			pattern = shortKey()
+		}
+		found := pattern.FindAllStringSubmatch(text, -1)
+		if !isProse(lines[i]) || found == nil {
 			continue
 		} else if len(keys) == 0 && i > 0 && asks(lines[i-1]) { // the list is that question's choices
 			break
 		}
 		for _, m := range found {
 			number, _ := strconv.Atoi(m[1])
-			key := textLine{number: l.number, kind: keyLine, label: string(inAList), value: m[2]}
-			keys[number] = append(keys[number], key)
+			keys[number] = append(
+				keys[number],
+				textLine{line: lines[i].line, kind: keyLine, label: string(inAList), value: m[2]},
+			)
 		}
 		lines[i] = textLine{}
 	}
 	return keys
+}
+
+// handOut puts each key in its block's tail, if its number has as many keys as blocks. It returns the others.
+func (keys keyList) handOut(blocks []*block) (left []textLine) {
+	numbered := map[int][]*block{}
+	for _, b := range blocks {
+		numbered[b.number] = append(numbered[b.number], b)
+	}
+	for number, lines := range keys {
+		if len(lines) != len(numbered[number]) {
+			left = append(left, lines...)
+			continue
+		}
+		for i, b := range numbered[number] {
+			b.tail = append(b.tail, lines[i])
+		}
+	}
+	return left
 }

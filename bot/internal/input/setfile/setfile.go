@@ -110,8 +110,11 @@ func (r *reader) collect(s sheet.Sheet) error {
 		return r.readTable(known)
 	}
 	lines, likeliest := strings.Split(s.Text, "\n"), s.Likeliest(r.ctx, s.LikelyQuoting())
-	text := classify(r.ctx, lines)
-	lettered := slices.ContainsFunc(text, func(l textLine) bool { return l.kind == keyLine || l.style() >= boxed })
+	text := gatherChoices(classify(r.ctx, lines))
+	lettered := slices.ContainsFunc(
+		text,
+		func(l textLine) bool { return l.kind == keyLine || l.choices != nil && l.item.sure },
+	)
 	top, wordy := s.Text[:min(len(s.Text), 16<<10)], hasColumnsOfWords(likeliest)
 	switch {
 	case moodleXML().MatchString(top):
@@ -133,9 +136,10 @@ func (r *reader) collect(s sheet.Sheet) error {
 	return r.readTable(likelyTable(likeliest))
 }
 
-func (r *reader) add(line int, d Draft) {
+func (r *reader) add(line int, d Draft) *Draft {
 	d.line = line
 	r.drafts = append(r.drafts, &d)
+	return &d
 }
 
 // faultContradictions faults the drafts that have the same words and choices, but not the same answer.
@@ -197,13 +201,15 @@ func (r *reader) build() (questions []quiz.Question, _ error) {
 	return questions, nil
 }
 
-// commonest returns the value that occurs most, or the first to get that far, and its count.
-func commonest[T comparable](values []T) (best T, most int) {
-	counts := map[T]int{}
+// commonest returns the trait that most values have, or the first to get that far, and its count. Zero is no trait.
+func commonest[T any, K comparable](values []T, trait func(T) K) (best K, most int) {
+	var zero K
+	counts := map[K]int{}
 	for _, v := range values {
-		counts[v]++
-		if counts[v] > most {
-			best, most = v, counts[v]
+		k := trait(v)
+		counts[k]++
+		if k != zero && counts[k] > most {
+			best, most = k, counts[k]
 		}
 	}
 	return best, most
