@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/coinbot/coinbot/bot/chat"
 	"github.com/coinbot/coinbot/bot/internal/command"
 	"github.com/coinbot/coinbot/bot/internal/command/gate"
+	"github.com/coinbot/coinbot/bot/internal/command/grammar"
 	"github.com/coinbot/coinbot/bot/internal/feature/rows"
 	"github.com/coinbot/coinbot/bot/internal/id"
 	"github.com/coinbot/coinbot/bot/internal/rules/game"
@@ -55,10 +57,10 @@ func endedTogether(ctx context.Context, c command.Call, quizID id.Quiz) (game.Ga
 	return l.Together.Played(), nil
 }
 
-// toChannelsGame passes on a move, or a call for the board, if the channel is playing together. It is for
-// someone with no game of their own.
+// toChannelsGame passes on a move, or a call for the board, if the channel is playing together, and refuses
+// what that game has no use for. It is for someone with no game of their own.
 func toChannelsGame(ctx context.Context, c command.Call) error {
-	if c.Spec.Name != takeVerb && c.Spec.Name != boardVerb {
+	if !slices.Contains([]grammar.Verb{takeVerb, boardVerb, hintVerb, undoVerb, resignVerb}, c.Spec.Name) {
 		return nil
 	}
 	switch l, err := c.DB.Quiz(ctx, c.Room, ""); {
@@ -66,6 +68,10 @@ func toChannelsGame(ctx context.Context, c command.Call) error {
 		return nil
 	case err != nil:
 		return err
+	case c.Spec.Name != takeVerb && c.Spec.Name != boardVerb:
+		return say.Refuse("%v is for a game of your own. In the channel's game you can vote, "+
+			"and whoever started it can end it with %v.", say.Typed(string(c.Spec.Name)), say.Typed("quiz stop")).
+			Offering(rows.Vote.Button("The board"), NewGameButton)
 	case coinOption.In(c.Args):
 		end, err := endWithCoin(c, l.Together.Game.Position(), []chat.Button{rows.Vote.Button("The board")})
 		return cmp.Or(err, command.Forward(rows.Vote, sideOption.Is(end)))
