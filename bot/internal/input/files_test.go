@@ -150,25 +150,45 @@ func TestFilesOfQuestions(t *testing.T) {
 		{"1. One?\nA. x\n$B. y\n2. Two?\n$A. x (so)\nB. y", "Save 2", "One?|x|*y / Two?|*x (so)|y", `I took "$" for the mark`},
 		{"One?\nA. x\nB. y\n\n**A.** It is the first.\n\nTwo?\nA. x\nB. y\n\n**B.** It is the last.", "Save 2", two, "because It is the first."},
 
+		{"One?\n+ x\n- y\n\nTwo?\n- x\n+ y", "Save 2", two, `I took "+" for the mark`},
+		{"One?\na) x\nb) y\n= a\n\nTwo?\na) x\nb) y\n= b", "", two, ""},
+
+		{"1．One?\nA．x\nB．y\n答案：A\n2．Two?\n（A）x\n（B）y\n答案：B", "", two, ""},
+		{"One?\nA. x\nB. y\nRespuesta: A\n\nSo?\nRespuesta: Falso", "", "One?|*x|y / So?|True|*False", ""},
+
+		{"### One?\nA. x\nB. y\n### Answer: A\n### Two?\nA. x\nB. y\n### Answer: B", "", two, ""},
+
 		// A mark must not give the key away, and what only looks like one must stay.
 		{"One?\nA. `x`\nB. y\nANSWER: A\nTwo?\nA. x\nB. `y`\nANSWER: B", "Save 2", two, "I took \"`\" for the mark"},
 		{"One?\n- [x] `x`\n- [ ] y\n\nTwo?\n- [ ] x\n- [x] `y`", "Save 2", two, ""},
-		{"One?\nA. `x`\nB. y\n\nTwo?\nA. x\nB. `y`", "Save 2", two, "a mark on the right choice"},
-		{"One?\n- __A. x__\n- B. y\nAnswer: A\nTwo?\n- A. x\n- __B. y__\nAnswer: B", "Save 2", two, ""},
-		{"One?\nA. **x ✅**\nB. y (incorrect)\n\nTwo?\nA. x (wrong)\n**B. y** ✅", "Save 2", two, ""},
+		{"One?\nA. `x`\nB. y\n\nTwo?\nA. x\nB. `y`", "", "", "but no keys"},
+		{"One?\nA. x (Correct: see above)\nB. y\nANSWER: A", "Save 1", "One?|*x (Correct: see above)|y", "where each choice"},
+		{"One?\n- __A. x__\n- B. y\nAnswer: A\nTwo?\n- A. x\n- __B. y__\nAnswer: B", "", two, ""},
+		{"One?\nA. **x ✅**\nB. y (incorrect)\n\nTwo?\nA. x (wrong)\n**B. y** ✅", "", two, ""},
 		{"One?\nA. x\nB. `y`\nANSWER: A\nTwo?\nA. `x`\nB. y\nANSWER: B", "", "One?|*x|`y` / Two?|`x`|*y", ""},
 		{"One?\nA. __init__\nB. **a, **b\nC. *p\nD. 2**3**2\nANSWER: A", "", "One?|*__init__|**a, **b|*p|2**3**2", ""},
 
-		// How choices are set out.
-		{"One?\na.x\nb.y\na\nTwo?\na.x\nb.y\nb", "", two, ""},
-		{"One?\nA- x\nB- y\nANSWER: A\nTwo?\nA - x\nB - y\nANSWER: B", "", two, ""},
-		{"One?\na.pop()\nb.pop()\nA. x\nB. y\nANSWER: A", "Save 1", "One?\na.pop()\nb.pop()|*x|y", ""},
-		{"One?\n(a) x (b) y\nAns: a\nTwo?\nA. x\tB. y\nC. z\tD. w\nAns: B", "", two + "|z|w", ""},
-		{"One?\nA. x\nB. y or E. coli\nANSWER: A", "", "One?|*x|y or E. coli", ""},
-		{"One?\nx\ny\nAnswer: x\n\nTwo?\nx\ny\nAnswer: B", "Save 2", two, "Lines 2 and 7: I took the lines below"},
+		{"One?\nA. ✅ x\nB. y\nANSWER: A\nTwo?\nA. x\nB. y **(Correct!)**\nANSWER: B", "", two, ""},
+		{"One?\nA. *x*\nB. y\n\nTwo?\nA. x\nB. *y*", "Save 2", two, ""},
+		{"One?\nA. `x`\n**B. y**\n\nTwo?\nA. `x`\n**B. y**", "Save 2", "One?|`x`|*y / Two?|`x`|*y", ""},
+		{"Odd?\nA. x ✓\n*B. y\n\nOne?\n*A. x\nB. y\n\nTwo?\nA. x\n*B. y", "Save the other 2", two, "Choice B is marked"},
+		{"One?\nA. char*\nB. int\nANSWER: A\nTwo?\nA. BFS\nB. A*\nANSWER: B", "", "One?|*char*|int / Two?|BFS|*A*", ""},
+		{"One?\nA. x ← y\nB. `<details>`\nC. C:\\\nANSWER: B", "", "One?|x ← y|*`<details>`|C:\\", ""},
+		{"One?\nA. p\nB. *p\n**Answer:** *p\nTwo?\nA. 23\nB. 2**3\nAnswer: 2**3", "", "One?|p|**p / Two?|23|*2**3", ""},
+		{"Cube?\nAnswer: 2**3", "", "", `"2**3"`},
+		{"One?\n- [x] x\n  > Yes!\n- [ ] y", "Save 1", "One?|*x\n  > Yes!|y", "Line 2: I am not sure where each choice"},
+
+		// What looks like a label may be code.
+		{"One?\na.x\nb.y\nc.z\na\nTwo?\nA- x\nB- y\nC- z\nb", "Save 2", "One?|*x|y|z / Two?|x|*y|z", "where each choice"},
+		{"1. One?\na.pop()\nb.pop()\nAnswer: 2", "Save 1", "One?\na.pop()\nb.pop()|2", ""},
+		{"1. One?\n- a.pop()\n- b.pop()\n- c.pop()\nAnswer: A", "", "One?|*a.pop()|b.pop()|c.pop()", ""},
+		{"1. One?\na) x\nb) y\nc.f. the notes\nAnswer: a", "Save 1", "One?|*x|y", "Line 4: left out"},
 
 		// Lines that are not understood.
-		{"## Aims\nRead on.\n## One?\n- [x] x\n- [ ] y\n## Essay\nDiscuss it\n## Part 2\n## Prove it.\n## Two?\n- [ ] x\n- [x] y", "Save the other 2", two, "left out 2."},
+		{"## Aims\nRead on.\n## One?\n- [x] x\n- [ ] y\n## Define a stack\n## Part 2\n## Two?\n- [ ] x\n- [x] y\n## Prove it all.\nBriefly.\n## Scoring\nAdd up.", "Save the other 2", two, "left out 2."},
+		{"## One?\nA. x\nB. y\n## The harder ones\n## Two?\nA. x\nB. y\n## Key\n1. A\n2. B", "Save the other 2", two, ""},
+		{"## One?\nA. x\nB. y\n## Define a stack\n## Two?\nA. x\nB. y\n## Key\n1. A\n3. B", "Save the other 2", two, ""},
+		{"One?\nA. x\nB. y\n\nTwo?\nA. x\nB. y\n\nKey\n1. A\n2. A\n3. B", "", "", "but no keys"},
 		{"1. One?\nA. x\nB. y\nAnswer: A\n\nRead this first.\n2. Two?\nA. x\nB. y\nAnswer: B", "Save 2", two, "Line 6: left"},
 		{"1. One?\nA. x\nB. y\nAnswer: A\nB\n2. Two?\nA. x\nB. y\nAnswer: B\nA", "Save 2", two, "Lines 5 and 10: left"},
 		{"1. One?\n1. x\n2. y\nPoints: 1", "Save 1", "One?|*x|y", "I took the number for the key"},
@@ -217,6 +237,7 @@ func TestFilesOfQuestions(t *testing.T) {
 		{"Question,A,B,Correct\nHalf?,2-Jan,1,A\nOne?,x,y,A", "Save the other 1", "One?|*x|y", "date under A (2-Jan)"},
 		{"Question,A,B,Correct\n\"a_x000D_\nb\",-0 1/2,y_x000D_,A", "", "a\nb|*-1/2|y", ""},
 		{"Question,Options,Key\nOne?,\"['x', 'y']\",x\nTwo?,\"[\"\"x\"\",\"\"y\"\"]\",y", "", two, ""},
+		{"Question;Answer\nOne?;WAHR\nTwo?;FALSCH", "", "One?|*True|False / Two?|True|*False", ""},
 		{"Question,Answer\nIs $x^2$ even?,true", "", "even?|*True|False", "LaTeX is shown as typed"},
 		{"Sum?\n```\n" + strings.Repeat("x", 35) + " y\n```\nANSWER: 4", "", "y\n```|4", "too wide for a phone"},
 	} {

@@ -62,7 +62,8 @@ var readers = map[string]reader{
 		"«<p>»n = 4, k = 2«</p>»\n«2 5 6 »0 Output: «1 »",
 	}},
 	"sets": {readSet, []seed{
-		aiken + "«\n»", "«\n»" + aiken, "«Some prose.\n»" + aiken, aiken + "EXPLANATION: So.\n«More prose.\n»",
+		aiken + "«\n»", "«\n»" + aiken, "«Some prose.\n»" + aiken, aiken + "«So.\n»«ANSWER: A\n»",
+		aiken + "EXPLANATION: So.\n«More prose.\n»",
 		"Which?\n```\n«x := 1\n»```\nA. x\nB. y\nANSWER: B", "Which?\nA. x\n```\n«x := 1\n»```\nB. y\nANSWER: B",
 		"Which?\nA. x\n«  more\n»B. y\nANSWER: B", "«Title\n\n»" + aiken, "«Q1.\n»" + aiken, "«" + aiken + "\n»",
 		"# Week 1\n## 1. Which?\n«- [ ] x\n»- [x] y\n", "Sum?\n«1. x\n»ANSWER: 1", "«5 10 25 10 | cell 2,4 | Why?\n»",

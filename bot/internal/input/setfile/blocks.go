@@ -10,12 +10,16 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/input/lazy"
 )
 
-// leadingLabel matches a start like "Item 3:", which may be no part of a question.
-var leadingLabel = lazy.Regexp(`^\PL{0,4}\pL{1,15} ?(?:\d+[.):：]|[:：] *\S)`)
+var (
+	// leadingLabel matches a start like "Item 3:", which may be no part of a question.
+	leadingLabel = lazy.Regexp(`^\PL{0,4}\pL{1,15} ?(?:\d+[.):：]|[:：] *\S)`)
+	// verdict matches a remark like "(Correct: it is the last)", which may be no part of a choice.
+	verdict = lazy.Regexp(`(?i)[(\[*–—-] ?(?:in)?correct\b`)
+)
 
 // A block is the lines of one question: its stem, any choices, and a tail that has any key and explanation.
 type block struct {
-	number     int  // that the file gives it, or else its place
+	number     int  // that the file gives it, or 0
 	opened     bool // as most of the file's questions are
 	stem, tail []textLine
 	choices    textLine
@@ -28,8 +32,8 @@ func (b *block) isAnchored() bool { return b.choices.choices != nil || b.tail !=
 func (r *reader) readText(lines []textLine) error {
 	findKeyLines(lines)
 	list, usual := cutKeyList(lines), usualOpening(lines)
-	blocks := r.keepQuestions(cutBlocks(lines, usual), usual)
-	r.leave(list.handOut(blocks))
+	blocks := r.keepQuestions(cutBlocks(lines, usual))
+	r.leave(list.handOut(blocks, usual.counted))
 	// Words after a key explain it if most keys have some. Otherwise they may belong to anything.
 	explained := len(blocks) > 1 && 2*count(blocks, (*block).goesOnAfterKey) > len(blocks)
 	for _, b := range blocks {
@@ -38,10 +42,12 @@ func (r *reader) readText(lines []textLine) error {
 		}
 		r.readStem(b, usual)
 		r.readKeyLine(b)
+		b.readMarks(func(c item) bool { return c.right })
 		r.readExplanation(b, explained)
 	}
 	guessed := settleMarks(blocks)
-	where, n := commonest(blocks, (*block).place)
+	keyed := filter(blocks, func(b *block) bool { return b.place() != "" })
+	where, n := commonest(keyed, (*block).place)
 	if n == 0 && len(blocks) > 1 {
 		return advice.Errorf("I found %d questions, but no keys. Put a line like ANSWER: B after each one's choices.",
 			len(blocks))
@@ -50,10 +56,8 @@ func (r *reader) readText(lines []textLine) error {
 	if guessed != "" {
 		r.Layout, r.Guessed = append(r.Layout, fmt.Sprintf("I took %q for the mark of a right choice.", guessed)), true
 	}
-	for _, b := range blocks {
-		if p := b.place(); p != where && p != "" {
-			r.Doubt(b.draft.line, fmt.Sprintf("I took the key from %s, unlike the others.", p))
-		}
+	for _, b := range filter(keyed, func(b *block) bool { return b.place() != where }) {
+		r.Doubt(b.draft.line, fmt.Sprintf("I took the key from %s, unlike the others.", b.place()))
 	}
 	isNumbered := slices.ContainsFunc(blocks, func(b *block) bool { return b.choices.item.style == numbered })
 	return r.settleKeys(r.withChoices(), "", isNumbered)
@@ -64,7 +68,7 @@ func usualOpening(lines []textLine) opening {
 	var all, above []opening
 	questions := 0
 	for i, l := range lines {
-		if l.opening != (opening{}) && !slices.Contains(above, l.opening) {
+		if isProse(l) && l.opening != (opening{}) && !slices.Contains(above, l.opening) {
 			above = append(above, l.opening)
 		}
 		if l.choices != nil || l.kind == keyLine && (above != nil || i == 0) {
@@ -85,8 +89,8 @@ func cutBlocks(lines []textLine, usual opening) []*block {
 	b := &block{}
 	all := []*block{b}
 	for i, l := range lines {
-		if l.opening == usual && usual != (opening{}) {
-			b = &block{opened: true}
+		if isProse(l) && l.opening == usual && usual != (opening{}) {
+			b = &block{number: l.number, opened: true}
 			all = append(all, b)
 		} else if stem, isAnother := b.cutNextStem(l, lines[i+1:]); isAnother {
 			b = &block{stem: stem}
@@ -115,7 +119,7 @@ func (b *block) cutNextStem(l textLine, below []textLine) (stem []textLine, isAn
 	}
 	stem = b.tail[end:]
 	if isKeyLine(l) {
-		isAnother = slices.ContainsFunc(b.tail, isKeyLine) && slices.ContainsFunc(stem, isFilled)
+		isAnother = slices.ContainsFunc(stem, isFilled) && slices.ContainsFunc(b.tail, isKeyLine)
 	} else { // an explanation may have a list of its own
 		next := slices.IndexFunc(below, isAnchor)
 		isKeyed := next >= 0 && isKeyLine(below[next]) || slices.ContainsFunc(l.choices, item.isMarked)
@@ -131,37 +135,34 @@ func (b *block) cutNextStem(l textLine, below []textLine) (stem []textLine, isAn
 	return stem, true
 }
 
-// keepQuestions numbers the blocks that are questions, even with no key, and accounts for the others.
-func (r *reader) keepQuestions(all []*block, usual opening) (blocks []*block) {
+// keepQuestions returns the blocks that are questions, even with no key, and accounts for the others.
+func (r *reader) keepQuestions(all []*block) (blocks []*block) {
 	for _, b := range all {
-		if !b.isAnchored() && !b.isOpenQuestion(blocks != nil) {
+		switch {
+		case b.isAnchored(), b.opened && isOpenQuestion(b.stem, blocks != nil):
+			blocks = append(blocks, b)
+		case b.opened && blocks != nil: // it may yet be a question
+			r.Doubt(b.stem[0].line, notUnderstood)
+			r.leave(b.stem[1:])
+		default:
 			r.leave(b.stem)
-			continue
-		}
-		blocks = append(blocks, b)
-		if !usual.counted {
-			b.number = len(blocks)
-		} else if b.opened {
-			b.number = b.stem[0].number
 		}
 	}
 	return blocks
 }
 
 // isOpenQuestion tells a question that has neither choices nor a key from a title that opens in the same way.
-// Words under a title are taken for a preface only above the first question.
-func (b *block) isOpenQuestion(belowOthers bool) bool {
-	if !b.opened {
-		return false
-	}
-	isSentence := strings.ContainsAny(b.stem[0].raw[len(b.stem[0].raw)-1:], ".?")
-	hasWords := slices.ContainsFunc(b.stem[1:], isBody)
-	return b.stem[0].counted || isSentence || slices.ContainsFunc(b.stem, asks) || belowOthers && hasWords
+// Above the other questions, even a long title is common.
+func isOpenQuestion(stem []textLine, isBelowOthers bool) bool {
+	isLong := len(strings.Fields(bare(stem[0].raw))) > 2
+	isSentence := isLong && (isBelowOthers || strings.HasSuffix(stem[0].raw, "."))
+	return stem[0].counted || isSentence || slices.ContainsFunc(stem, asks)
 }
 
 func (b *block) goesOnAfterKey() bool {
 	key := slices.IndexFunc(b.tail, isKeyLine)
-	return key >= 0 && slices.ContainsFunc(b.tail[key+1:], isBody)
+	return key >= 0 &&
+		slices.ContainsFunc(b.tail[key+1:], func(l textLine) bool { return isFilled(l) && l.heading == "" })
 }
 
 // leave accounts for lines that are no part of a question. Only headings, and a title at the top, are understood.
@@ -182,37 +183,17 @@ func (r *reader) readStem(b *block, usual opening) {
 		r.leave(b.stem[:1])
 		b.stem = b.stem[1:]
 	}
-	if b.cutUnlabelledChoices() {
-		r.Doubt(b.choices.line, "I took the lines below the question for its choices.")
-	}
 	all := slices.Concat(b.stem, []textLine{b.choices}, b.tail)
 	d := Draft{Text: stemText(b.stem), Choices: texts(b.choices.choices)}.tidy()
 	b.draft = r.add(all[slices.IndexFunc(all, isFilled)].line, d)
 	if b.isUnclear() || usual != (opening{}) && !b.opened {
 		r.Doubt(b.draft.line, "I am not sure where the question's text begins and ends.")
 	}
-}
-
-// cutUnlabelledChoices takes the lines below a question mark for choices, if the key names one of them.
-func (b *block) cutUnlabelledChoices() bool {
-	end, key := slices.IndexFunc(b.stem, asks)+1, slices.IndexFunc(b.tail, isKeyLine)
-	if b.choices.choices != nil || end == 0 || key < 0 {
-		return false
+	goesOn := func(c item) bool { return c.below != nil && !isFence(c.below[0]) || verdict().MatchString(c.text) }
+	if first := b.choices.item; first.style == lettered && !first.sure ||
+		slices.ContainsFunc(b.choices.choices, goesOn) {
+		r.Doubt(b.choices.line, "I am not sure where each choice begins and ends.")
 	}
-	var list textLine
-	for _, l := range filter(b.stem[end:], isFilled) {
-		if !isProse(l) || l.item.style != 0 {
-			return false
-		}
-		list.line = cmp.Or(list.line, l.line)
-		list.choices = append(list.choices, item{text: strings.TrimSpace(l.raw)})
-	}
-	d := Draft{Choices: texts(list.choices), Correct: b.tail[key].keyText()}
-	if len(d.Choices) < 2 || !d.fits(byLetter, byText) {
-		return false
-	}
-	b.stem, b.choices = b.stem[:end], list
-	return true
 }
 
 func beginsWithTitle(stem []textLine) bool {

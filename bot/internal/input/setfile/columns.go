@@ -162,8 +162,9 @@ func (t table) set(p part, columns ...int) {
 
 // forgetDoubtful makes a part unknown if its headings cannot all be right.
 func (t *table) forgetDoubtful() {
+	isExported := slices.Equal(t.Heading.Cells, exportHeadings)
 	for _, i := range t.columns(textPart) { // under the heading Question there may be only its number
-		if values := t.Sample(i, 5); len(values) > 0 && !slices.ContainsFunc(values, isNotCount) {
+		if values := t.Sample(i, 5); !isExported && len(values) > 0 && !slices.ContainsFunc(values, isNotCount) {
 			t.set(unknownPart, i)
 		}
 	}

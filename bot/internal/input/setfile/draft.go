@@ -149,7 +149,13 @@ func isTruth(key string) bool { return truthOf(key) != "" }
 
 // truthOf returns the choice that a key such as "T" or "false" stands for, if it is one of those.
 func truthOf(key string) string {
-	return map[string]string{"true": "True", "t": "True", "false": "False", "f": "False"}[strings.ToLower(plainText(key))]
+	switch strings.ToLower(plainText(key)) { // a spreadsheet saves these in its own language
+	case "true", "t", "wahr", "vrai", "vero", "verdadero", "verdadeiro", "waar", "prawda", "истина":
+		return "True"
+	case "false", "f", "falsch", "faux", "falso", "onwaar", "fałsz", "ложь":
+		return "False"
+	}
+	return ""
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(sheet.FromText(text).Text), " ") }

@@ -10,12 +10,15 @@ var (
 	boldLabel = lazy.Regexp(`^([-*+•] +)?\*\*(\(?\w[.):]?)\*\*`)
 	// listItem matches a bullet, and then a box, or else a sign, bold type and a label. A line may have any of them.
 	listItem = lazy.Regexp(`^([-*+•] +)?(?:([\[(][ xX*]?[\])]) +|([*$+=✅✔✓]\x{FE0F}? ?)??(\*{2,3}|__)?` +
-		`\(?([A-Za-z\d])(?:[)、]|->|[.:](?:\s|$)|([.:]| ?-\s)))?\s*(.*)`)
-	bold    = lazy.Regexp(`^(?:\*{2,3}|__ )\s*([^*].*?)(?:\*{2,3}|__)(\s*[^\w\s*].*)?$`)
-	code    = lazy.Regexp("^`([^`]+)`$")
-	endMark = lazy.Regexp(`\s*(?:[✅✔✓☑❌✗✘]\x{FE0F}?[\pL ()]*|(?:<--+|←)[\pL ]*| [(\[][\pL ]+[)\]]| [-–—] \pL+|\*)$`)
+		`[(（]?([A-Za-z\d])(?:[)、．）]|->|[.:](?:\s|$)|([.:]| ?-\s)))?\s*(.*)`)
+	bold = lazy.Regexp(`^(?:\*{2,3}|__ )\s*([^*].*?)(?:\*{2,3}|__)(\s*[^\w\s*].*)?$`)
+	// wrapped matches a text in code type, after a star, or underlined.
+	wrapped = lazy.Regexp("^(?:`([^`]+)`|\\*([^*]+)\\*?|__(.+)__)$")
+	tick    = lazy.Regexp(`^[✅✔✓❌✗✘]\x{FE0F}? *`)
+	endMark = lazy.Regexp(`\s*(?:[✅✔✓☑❌✗✘]\x{FE0F}?[\pL ()]*|(?:<--+|←)[\pL ]*| \**[(\[][\pL !*]+[)\]]\**|` +
+		` [-–—] \pL+(?i: answer)?|\*)$`)
 	// rightMark and wrongMark match the marks that can mean nothing else.
-	rightMark = lazy.Regexp(`(?i)[✅✔✓☑←]|<--|^\W*correct(?: answer)?\W*$`)
+	rightMark = lazy.Regexp(`(?i)[✅✔✓☑]|<--|← *$|^\W*correct(?: answer)?\W*$`)
 	wrongMark = lazy.Regexp(`(?i)[❌✗✘]|^\W*(?:incorrect|wrong)\W*$`)
 )
 
@@ -31,6 +34,9 @@ const (
 
 // A mark is something about a choice, such as a star or bold type, that may say that it is right.
 type mark string
+
+// codeType can give a key away, but is too common in choices to stand for one.
+const codeType mark = "`"
 
 // An item is a line of a list, and any that continue it.
 type item struct {
@@ -49,19 +55,20 @@ func readItem(line string) item {
 	m := listItem().FindStringSubmatch(boldLabel().ReplaceAllString(line, "$1$2"))
 	bullet, box, sign, label, isTight := m[1], m[2], m[3], strings.ToUpper(m[5]), m[6] != ""
 	it := item{index: -1, text: strings.TrimSpace(m[4] + " " + m[7])}
+	// Without a space after its label, "a.x" may be code, and "A - B" may be a sum.
+	isSure := !isTight || m[5] == label && len(m[6]) == 1 && !strings.HasPrefix(line, "E.g.")
 	switch {
 	case box != "":
 		it.style, it.sure, it.right = boxed, true, strings.ContainsAny(box, "xX*")
-	case label >= "A":
-		it.style, it.index = lettered, int(label[0]-'A')
-		it.sure = !isTight || m[5] == label && len(m[6]) == 1 // "a.x" may be code, and "A - B" a sum
-		if len(it.text) > 1 {
+	case label >= "A" && (isSure || bullet == ""):
+		it.style, it.index, it.sure = lettered, int(label[0]-'A'), isSure
+		if len(it.text) > 1 && !strings.HasSuffix(it.text, `:\`) {
 			it.text = strings.TrimSpace(strings.TrimSuffix(it.text, `\`)) // Markdown's line break
 		}
 	case label != "" && !isTight:
 		it.style, it.index = numbered, int(label[0])-'1'
 	case bullet != "":
-		it.style, it.text = bulleted, line[len(bullet):]
+		it.style, it.text, sign = bulleted, line[len(bullet):], strings.Trim(bullet, "-*• ")
 	default:
 		return it
 	}
@@ -72,7 +79,12 @@ func readItem(line string) item {
 // findMarks takes bold type and the plain marks out of the text. Other marks may prove to be part of it.
 func (it *item) findMarks(sign string) {
 	plain := bold().ReplaceAllString(it.text, "$1$2")
-	isBold, end := plain != it.text, endMark().FindString(plain)
+	isBold := plain != it.text
+	if before := tick().FindString(plain); before != plain && before != "" {
+		sign, plain = "", plain[len(before):]
+		it.right = rightMark().MatchString(before)
+	}
+	end := endMark().FindString(plain)
 	it.text, it.marks = plain, map[mark]string{}
 	it.right = it.right || rightMark().MatchString(sign) || end != plain && rightMark().MatchString(end)
 	switch rest := strings.TrimSuffix(plain, end); {
@@ -82,13 +94,13 @@ func (it *item) findMarks(sign string) {
 	default:
 		it.marks[mark(strings.TrimSpace(end))] = rest
 	}
-	if m := code().FindStringSubmatch(it.text); m != nil {
-		it.marks["`"] = m[1]
+	if m := wrapped().FindStringSubmatch(it.text); m != nil {
+		it.marks[mark(it.text[:1])] = m[1] + m[2] + m[3]
 	}
 	if isBold {
 		it.marks["**"] = it.text
 	}
-	if sign != "" {
+	if sign != "" && !it.right {
 		it.marks[mark(sign)] = it.text
 	}
 }
@@ -136,7 +148,8 @@ func gather(lines []textLine, style listStyle) []textLine {
 		for i := 0; i < used && len(items) > 1 && lines[1].item.index == 1; i++ {
 			lines[i].opening = opening{} // the numbers of a close list are not those of questions
 		}
-		if len(items) > 1 && (l.item.sure || l.item.style == style) {
+		isLongEnough := len(items) > 2 || len(items) == 2 && (l.item.sure || style != lettered)
+		if isLongEnough && (l.item.sure || l.item.style == style) {
 			gathered = append(gathered, textLine{line: l.line, kind: choicesLine, item: l.item, choices: items})
 		} else {
 			gathered = append(gathered, lines[:used]...)
@@ -151,10 +164,11 @@ func cutList(lines []textLine) (items []item, used int) {
 	first, spaced := lines[0], false
 	for i, l := range lines {
 		isInOrder := l.item.index < 0 || l.item.index == len(items)
-		isNext := isProse(l) && l.item.style == first.item.style && isInOrder
+		isNext := isProse(l) && l.item.style == first.item.style && isInOrder && (l.item.sure || !first.item.sure)
 		spaced = spaced || len(items) == 1 && i > used
 		isAligned := first.item.style >= boxed || l.indent() == first.indent() && (i == used || spaced)
-		isIndented := isProse(l) && l.item.style == 0 && i == used && l.indent() > first.indent()
+		isPlain := l.item.style == 0 || l.item.style == lettered && !l.item.sure
+		isIndented := isProse(l) && isPlain && i == used && l.indent() > first.indent()
 		switch {
 		case isNext && isAligned:
 			items, used = append(items, l.item), i+1

@@ -1,6 +1,7 @@
 package setfile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -53,22 +54,30 @@ func findKeyLines(lines []textLine) {
 		if next := slices.IndexFunc(below, isAnchor); l.choices == nil || next >= 0 && isKeyLine(below[next]) {
 			continue
 		}
+		d := Draft{Choices: texts(l.choices)}
 		for j, b := range below {
 			if b.counted || b.choices != nil {
 				break
 			}
-			d := Draft{Choices: texts(l.choices), Correct: b.keyText()}
-			standsOut := b.label != "" || j == slices.IndexFunc(below, isFilled) || strings.Contains(b.raw, "**")
-			isLettered := isKey(d.Correct) && (b.label != "" || b.item.index < len(l.choices))
+			d.Correct = b.keyText()
+			standsOut := b.label != "" || j == slices.IndexFunc(below, isFilled)
+			isLettered := isKey(d.Correct) && b.item.index < len(l.choices) // and is not one more choice
 			isPosition := b.label != "" && l.item.style == numbered && d.fits(byPosition)
-			if isProse(b) && standsOut && (isLettered || isPosition || d.fits(byLetter, byText)) {
+			namesOne := isLettered || isPosition || d.fits(byLetter, byText)
+			repeatsOne := strings.Contains(b.raw, "**") && d.labelledText() != nil
+			if isProse(b) && (standsOut && namesOne || repeatsOne) {
 				found = append(found, &below[j])
 			}
 		}
 	}
-	label, _ := commonest(found, func(l *textLine) string { return l.label + ":" })
-	for _, l := range filter(found, func(l *textLine) bool { return l.label+":" == label }) {
+	label, _ := commonest(found, func(l *textLine) string { return l.label })
+	for _, l := range filter(found, func(l *textLine) bool { return l.label == label }) {
 		l.kind = keyLine
+	}
+	for i, l := range lines { // questions with no choices use the same label
+		if label != "" && l.label == label && (isTruth(l.value) || isNumber(l.value)) {
+			lines[i].kind = keyLine
+		}
 	}
 }
 
@@ -76,7 +85,7 @@ func (l textLine) keyText() string {
 	if l.label != "" {
 		return unstarred(l.value)
 	}
-	return unstarred(strings.TrimPrefix(strings.TrimLeft(l.raw, " \t>✅"), "- "))
+	return unstarred(strings.TrimPrefix(strings.TrimLeft(l.raw, " \t>=✅"), "- "))
 }
 
 // readKeyLine gives a block's draft the key that a line has, and any words that explain it there.
@@ -96,6 +105,10 @@ func (r *reader) readKeyLine(b *block) {
 		return
 	}
 	d.Correct = tidyText(b.tail[i].keyText())
+	_, typed, _ := strings.Cut(strings.Replace(b.tail[i].raw, ":**", ":", 1), ": ")
+	if typed != "" && slices.Contains(d.Choices, typed) { // its stars are those of a choice such as *p
+		d.Correct = typed
+	}
 	if isNumber(d.Correct) && !keyLabel().MatchString(b.tail[i].label) {
 		r.Doubt(b.tail[i].line, "I took the number for the key.")
 	}
@@ -112,54 +125,60 @@ func (r *reader) readKeyLine(b *block) {
 	}
 }
 
-// settleMarks gives each draft the key that its marks show. Beside the plain ones, a mark counts if in most
-// questions it singles out a choice, which no other key contradicts. It returns that mark, if there is one.
+// settleMarks finds the mark that in most questions singles out a choice, which no other key contradicts.
+// It takes that mark for their key, and out of their texts. It returns the mark, if there is one.
 func settleMarks(blocks []*block) mark {
+	blocks = filter(blocks, func(b *block) bool { return b.choices.choices != nil })
 	var singling []mark
-	keyless := count(blocks, func(b *block) bool { return b.draft.Correct == "" })
 	for _, b := range blocks {
 		choices, right := b.choices.choices, b.draft.rightChoices("")
-		isKeyless := right == nil && !slices.ContainsFunc(choices, func(c item) bool { return c.right })
 		for i, c := range choices[:min(len(choices), maxChoices)] {
-			for _, m := range slices.Sorted(maps.Keys(c.marks)) {
+			for m := range c.marks {
 				isAlone := count(choices, func(other item) bool { return other.marks[m] != "" }) == 1
-				if isAlone && (isKeyless || c.right || slices.Contains(right, i)) {
+				isInKey := strings.HasSuffix(strings.Trim(b.draft.Correct, "`"), string(m))
+				agrees := slices.Contains(right, i) || right == nil && m != codeType
+				if isAlone && agrees && !isInKey {
 					singling = append(singling, m)
 				}
 			}
 		}
 	}
+	slices.Sort(singling) // so that a tie is settled in the same way each time
 	usual, n := commonest(singling, func(m mark) mark { return m })
-	mayBeChance := n+keyless < 2
-	if mayBeChance || 2*n <= count(blocks, func(b *block) bool { return b.choices.choices != nil }) {
-		usual = ""
+	isNeeded := slices.ContainsFunc(blocks, func(b *block) bool { return b.draft.Correct == "" })
+	mayBeChance := n == 1 || n == 2 && usual != codeType
+	if 2*n <= len(blocks) || mayBeChance && !isNeeded {
+		return ""
 	}
 	for _, b := range blocks {
+		b.readMarks(func(c item) bool { return c.marks[usual] != "" && usual != codeType })
 		for i, c := range b.choices.choices {
-			if text := c.marks[usual]; text != "" {
-				b.choices.choices[i].text, b.choices.choices[i].right = text, true
-			}
+			b.choices.choices[i].text = cmp.Or(c.marks[usual], c.text)
 		}
-		b.readMarks()
+		b.draft.Choices = Draft{Choices: texts(b.choices.choices)}.tidy().Choices
 	}
 	return usual
 }
 
-func (b *block) readMarks() {
+// readMarks makes the marked choices the key, unless there is one. Then they must agree with it.
+func (b *block) readMarks(isMarked func(item) bool) {
 	var letters []string
 	for i, c := range b.choices.choices[:min(len(b.choices.choices), maxChoices)] {
-		if c.right {
+		if isMarked(c) {
 			letters = append(letters, wording.Letter(i))
 		}
 	}
 	d, marked := b.draft, strings.Join(letters, ", ")
-	d.Choices = Draft{Choices: texts(b.choices.choices)}.tidy().Choices
 	switch right := d.rightChoices(""); {
 	case marked == "":
 	case d.Correct == "":
 		d.Correct, d.keys = "choice "+marked, byLetter
-	case right == nil || !b.choices.choices[right[0]].right:
-		d.flaw = Correct.errorf("Choice %s is marked, but the answer is %s. Correct one.", marked, say.Quote(d.Correct))
+	case right == nil || !isMarked(b.choices.choices[right[0]]):
+		d.flaw = Correct.errorf(
+			"Choice %s is marked, but the answer is %s. Correct one.",
+			marked,
+			say.Quote(d.answer()),
+		)
 	}
 }
 
@@ -196,9 +215,18 @@ func cutKeyList(lines []textLine) keyList {
 }
 
 // handOut puts each key in its block's tail, if its number has as many keys as blocks. It returns the others.
-func (keys keyList) handOut(blocks []*block) (left []textLine) {
+// Blocks that the file has not counted go by their order, with or without the open ones, if that ends where the keys do.
+func (keys keyList) handOut(blocks []*block, areCounted bool) (left []textLine) {
+	last, anchored := slices.Max(append(slices.Collect(maps.Keys(keys)), 0)), filter(blocks, (*block).isAnchored)
+	isInOrder := last == len(blocks) || last == len(anchored) || last < len(blocks) && len(anchored) == len(blocks)
+	if !areCounted && last != len(blocks) {
+		blocks = anchored
+	}
 	numbered := map[int][]*block{}
-	for _, b := range blocks {
+	for i, b := range blocks {
+		if !areCounted && isInOrder {
+			b.number = i + 1
+		}
 		numbered[b.number] = append(numbered[b.number], b)
 	}
 	for number, lines := range keys {

@@ -201,14 +201,13 @@ func (r *reader) build() (questions []quiz.Question, _ error) {
 	return questions, nil
 }
 
-// commonest returns the trait that most values have, or the first to get that far, and its count. Zero is no trait.
+// commonest returns the trait that most values have, or the first to get that far, and its count.
 func commonest[T any, K comparable](values []T, trait func(T) K) (best K, most int) {
-	var zero K
 	counts := map[K]int{}
 	for _, v := range values {
 		k := trait(v)
 		counts[k]++
-		if k != zero && counts[k] > most {
+		if counts[k] > most {
 			best, most = k, counts[k]
 		}
 	}

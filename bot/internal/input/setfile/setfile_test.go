@@ -324,6 +324,7 @@ func TestAWrittenSetReadsTheSame(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add("Week 3\n5 10 25 10 | cell 2,4 | Why?\n\"3, 2, 10, 4\",move,")
+	f.Add("5 10 25 10 | total | 1.")
 	f.Add(kahoot + "1,Odd?,5,6,7,,20,\"1,3\"")
 	f.Add("Which?\nA. x\nB. y\nANSWER: B\nEXPLANATION: So.\n\nSum?\nANSWER: 4")
 	f.Fuzz(func(t *testing.T, text string) {

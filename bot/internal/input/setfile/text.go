@@ -13,19 +13,19 @@ var (
 	labelled = lazy.Regexp(`^[^\pL\pN]*(?:(\pL[\pL .'’]{0,30}?)[*_ ]*[:：][*_ ]*(.*?)(?:\*\*|__)?|` +
 		`(\pL[\pL ]{1,30}?)[-–=>.* ]+\(?([A-E])[.)*]*)$`)
 	// caption matches a line that only announces what is below it, or is only HTML round a paragraph or a list.
-	caption = lazy.Regexp(`(?i)^\W*(?:(?:correct |right )?answers?(?: key)?|keys?|options|choices)\W*$|` +
+	caption = lazy.Regexp(`(?i)^\W*(?:(?:correct |right )?answers?(?: key)?|keys?|options|choices)[^\w(]*$|` +
 		`^(?:</?(?:p|br ?/?|[ou]l|li)>\s*)+$`)
 	keyLabel = lazy.Regexp(`(?i)^\W*(?:correct |right )?(?:answer|ans)\W*$`)
 	// fold matches the HTML in which Markdown hides an answer.
-	fold        = lazy.Regexp(`(?i)</?details>|<summary>.*</summary>`)
-	rule        = lazy.Regexp(`^[-*_=]{3,}$`)
-	firstChoice = lazy.Regexp(`^\s*[*(]?[Aa][.)]`)
-	nextChoice  = lazy.Regexp(`(\S)\s+([*(]?(?:[B-E][.)]|[b-e][.)]\s))`)
+	fold = lazy.Regexp(`(?i)</?details>|<summary>.*</summary>`)
+	rule = lazy.Regexp(`^[-*_=]{3,}$`)
+	// stars are those of bold type, and not of a power such as 2**3.
+	stars       = lazy.Regexp(`\*\*\B|\B\*\*`)
 	headingMark = lazy.Regexp(`^#{1,6} +`)
 	// questionNumber would be wrong once homework has shuffled the questions.
 	questionNumber = lazy.Regexp(
 		`(?i)^(?:(?:m?c?q|question|problem|pregunta|pergunta|questão|domanda|frage|vraag|pytanie|вопрос|soal|câu) ?` +
-			`(?:#?(\d{1,4})(?: ?[.):：]\s*|\s+[-–—]\s+|$)|:\s*)|(\d{1,4})\\?(?:\.\s+|\.$|[)、]\s*))`)
+			`(?:#?(\d{1,4})(?: ?[.):：]\s*|\s+[-–—]\s+|$)|:\s*)|(\d{1,4})\\?(?:\.\s+|\.$|[)、．]\s*))`)
 )
 
 const foldEnd = "</details>"
@@ -66,9 +66,6 @@ func isFilled(l textLine) bool { return l.kind != blankLine }
 
 func isBlank(l textLine) bool { return l.kind == blankLine }
 
-// isBody reports whether a line has anything but a heading.
-func isBody(l textLine) bool { return isFilled(l) && l.heading == "" }
-
 func isProse(l textLine) bool { return l.kind == proseLine }
 
 func isKeyLine(l textLine) bool { return l.kind == keyLine }
@@ -80,7 +77,7 @@ func asks(l textLine) bool { return isProse(l) && strings.HasSuffix(unstarred(l.
 
 func isFence(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "```") }
 
-func unstarred(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "**", "")) }
+func unstarred(text string) string { return strings.TrimSpace(stars().ReplaceAllString(text, "")) }
 
 // bare returns a line without the marks of a heading or of bold type.
 func bare(line string) string {
@@ -91,32 +88,23 @@ func bare(line string) string {
 	return text
 }
 
-// classify reads each line. Of several blank ones it keeps the first. If most questions have their choices
-// side by side, it gives each a line of its own.
+// classify reads each line. Of several blank ones it keeps the first.
 func classify(ctx context.Context, lines []string) (all []textLine) {
 	whole := strings.TrimSpace(strings.Join(lines, "\n"))
 	isWrapped := count(lines, isFence) == 2 && isFence(whole) && strings.HasSuffix(whole, "\n```") // as in a chat
-	firsts := filter(lines, firstChoice().MatchString)
-	areSideBySide := 2*count(firsts, nextChoice().MatchString) > len(firsts)
 	inFence := false
 	for i, raw := range lines {
 		if ctx.Err() != nil {
 			return nil
 		}
-		isCode := !isWrapped && (inFence || isFence(raw))
-		inFence = inFence != (strings.Count(raw, "```")%2 == 1)
-		if areSideBySide && !isCode && readItem(strings.TrimSpace(raw)).sure {
-			raw = nextChoice().ReplaceAllString(raw, "$1\n$2")
+		l := textLine{kind: codeLine, raw: raw}
+		if isWrapped || !inFence && !isFence(raw) {
+			l = classifyLine(unquote(strings.TrimRight(raw, " \t")))
 		}
-		for part := range strings.SplitSeq(raw, "\n") {
-			l := textLine{kind: codeLine, raw: part}
-			if !isCode {
-				l = classifyLine(unquote(strings.TrimRight(part, " \t")))
-			}
-			l.line = i + 1
-			if isFilled(l) || l.raw != "" || i == 0 || isFilled(all[len(all)-1]) {
-				all = append(all, l)
-			}
+		inFence = inFence != (strings.Count(raw, "```")%2 == 1)
+		l.line = i + 1
+		if isFilled(l) || l.raw != "" || i == 0 || isFilled(all[len(all)-1]) {
+			all = append(all, l)
 		}
 	}
 	return all
@@ -125,7 +113,7 @@ func classify(ctx context.Context, lines []string) (all []textLine) {
 func classifyLine(raw string) textLine {
 	if strings.TrimSpace(raw) == foldEnd {
 		return textLine{raw: foldEnd}
-	} else if strings.Contains(raw, "<") {
+	} else if strings.HasPrefix(strings.TrimSpace(raw), "<") || strings.HasSuffix(raw, foldEnd) {
 		raw = fold().ReplaceAllString(raw, "")
 	}
 	text := strings.TrimSpace(raw)

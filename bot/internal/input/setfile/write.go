@@ -3,18 +3,19 @@ package setfile
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/coinbot/coinbot/bot/internal/embargo/cleared"
 	"github.com/coinbot/coinbot/bot/internal/rules/quiz"
 	"github.com/coinbot/coinbot/bot/internal/text/spreadsheet"
 )
 
+var exportHeadings = strings.Fields("Question A B C D E Correct Explanation Seconds Points Row Kind")
+
 // Write returns a workbook from which [Read] gets the same questions. It leaves
 // out the choices and the key of a question on a row, which reading works out.
 func Write(keys []cleared.Question) ([]byte, error) {
-	table := [][]string{
-		{"Question", "A", "B", "C", "D", "E", "Correct", "Explanation", "Seconds", "Points", "Row", "Kind"},
-	}
+	table := [][]string{exportHeadings}
 	for _, key := range keys {
 		q := key.Question()
 		var choices [maxChoices]string
