@@ -70,7 +70,7 @@ func toChannelsGame(ctx context.Context, c command.Call) error {
 		return err
 	case c.Spec.Name != takeVerb && c.Spec.Name != boardVerb:
 		return say.Refuse("%v is for a game of your own. In the channel's game you can vote, "+
-			"and whoever started it can end it with %v.", say.Typed(string(c.Spec.Name)), say.Typed("quiz stop")).
+			"and whoever started it can end it with %v.", say.Typed("%s", c.Spec.Name), say.Typed("quiz stop")).
 			Offering(rows.Vote.Button("The board"), NewGameButton)
 	case coinOption.In(c.Args):
 		end, err := endWithCoin(c, l.Together.Game.Position(), []chat.Button{rows.Vote.Button("The board")})
