@@ -206,11 +206,30 @@ func TestFilesOfQuestions(t *testing.T) {
 		{"id,pytanie,klucz,p,q\n1,One?,a,x,y\n2,Two?,b,x,y", "Save 2", two, ""},
 		{"Soru,Şıklar,Cevap\nOne?,x|y,x\nTwo?,x|y,y", "Save 2", two, ""},
 		{
-			"p,q,r,s,t\nOne?,x,y,B,A\nTwo?,x,y,A,B", "Change>Line 1>Column 1>Column 5>Column 2>Column 3>Save", two,
+			"p,q,r,s,t\nOne?,x,y,B,A\nTwo?,x,y,A,B", "Column 4>Change>Line 1>Column 1>Column 5>Column 2>Column 3>Save", two,
 			"Which line has the headings?",
 		},
+		{
+			"Вариант;Вопрос;Первый;Второй;Ответ\n1;One?;x;y;1\n1;Two?;x;y;2", "Column 5>Save 2", two,
+			"Which column says what is right?",
+		},
+		{"enonce,un,deux,bonne\nOne?,4,5,un\nTwo?,7,8,deux", "", "", "Which column says what is right?"},
+		{"enonce,r1,r2,bonne\nOne?,4,5,un\nTwo?,7,8,deux", "", "", "Which line has the headings?"},
+		{"Soal,Gambar,Pilihan A,Pilihan B,Kunci\nOne?,null,x,y,A\nTwo?,null,x,y,B", "Save 2", two, `left out column "Gambar"`},
+		{"Frage,Tipp1,Tipp2,Lösung\nOne?,p,q,40\nTwo?,p,q,50", "Save 2", "One?|40 / Two?|50", `left out column "Tipp1"`},
+		{"Column1,Column2,Column3,Column4\nOne?,x,y,A\nTwo?,x,y,B", "Save 2", two, ""},
+		{"1;One?;x;y;z;w;1\n2;One?;x;y;z;w;1\n3;One?;x;y;z;w;1\n4;One?;x;y;z;w;1\n5;One?;x;y;z;w;1", "", "", "Answers: column 7"},
+		{"Question,Answers\nOne?,4\nTwo?,5", "Save 2", "One?|4 / Two?|5", ""},
+		{"question,answer,praise,hint\nOne?,x,Good,Look\nTwo?,o,Fine,Think\nThree?,x,Nice,Count", "", "", "can use none"},
+		{"Frage,A,B,Lösung,Fach\nOne?,x,y,A,Games and their values\nTwo?,x,y,B,Games and their values", "Save 2", two, `left out column "Fach"`},
+		{"Frage,Eins,Zwei,Lösung,Stufe\nOne?,x,y,A,2\nTwo?,x,y,B,2", "Save 2", two, `Answers: column "Lösung"`},
 
 		// Readings that are likely to be wrong.
+		{
+			"One?\nA) x\nB) y\nResposta: A\n\nOdd?\nA-p\nB-q\nResposta: B\n\nTwo?\nA) x\nB) y\nResposta: B",
+			"Save the other 2", two, "left out 1.",
+		},
+		{"One?\nA. x\nB. y\nANSWER: B |Explanation: It is the last of them", "", "One?|x|*y", "because It is the last"},
 		{
 			"Question,Answer,Score\nOne?,true,100\nOne?,false,0\nTwo?,4,1\nThree?,5,1", "Save the other 2", "Two?|4 / Three?|5",
 			`Line 3: "One?" is asked more than once`,

@@ -3,6 +3,7 @@ package setfile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,21 +12,36 @@ import (
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 )
 
+const whichKey = "Which column says what is right?"
+
 // settle completes a table's parts by a guess, for the sender to confirm. They name the parts instead if they
-// choose to, or if the guess at the column of answers does not fit most rows.
+// choose to, or if the guess at the column of answers does not fit most rows. If several fit, they pick one.
 func (r *reader) settle(t table) (_ table, err error) {
 	t.forgetDoubtful()
 	onlyOfRows := t.isOfRows() && !t.has(unknownPart)
 	if onlyOfRows || t.has(rowPart) && !t.isKeyed() {
 		return t, nil
 	}
-	keyIsKnown, mayGuess := t.has(correctPart), len(t.unknownColumns()) > 0
-	r.Guessed = mayGuess && t.guess()
-	r.Named = r.answers.Changed() || r.Guessed && !keyIsKnown && !t.fitsMostRows()
-	r.MayChange = mayGuess && !r.Named
-	if r.Named {
-		t, err = askForParts(r.answers, t)
+	likely, isClose := t, false
+	if len(t.unknownColumns()) > 0 {
+		likely, isClose = t.guess()
+		r.Guessed = !slices.Equal(likely.usedColumns(), t.usedColumns())
 	}
+	r.Named = r.answers.Changed() || r.Guessed && !t.has(correctPart) && !likely.fitsMostRows()
+	r.MayChange = len(t.unknownColumns()) > 0 && !r.Named
+	switch {
+	case r.Named:
+		t, err = askForParts(r.answers, t)
+	case isClose:
+		t, err = askForKey(r.answers, t)
+	default:
+		t = likely
+	}
+	r.showLayout(t)
+	return t, err
+}
+
+func (r *reader) showLayout(t table) {
 	show := func(what string, columns []int) {
 		if n := len(columns); n == 1 {
 			r.Layout = append(r.Layout, what+": "+t.name(columns[0]))
@@ -37,7 +53,6 @@ func (r *reader) settle(t table) (_ table, err error) {
 	show("Choices", t.choiceColumns())
 	show("Answers", t.columns(correctPart))
 	show("Explanations", t.columns(explanationPart))
-	return t, err
 }
 
 func (t table) name(column int) string {
@@ -50,40 +65,39 @@ func (t table) name(column int) string {
 // likelyTable takes a layout's heading for one, unless it reads as a question.
 func likelyTable(l sheet.Layout) table {
 	t := newTable(l.WithoutHeading())
-	t.set(unknownPart, t.usedColumns()...)
-	t.guess()
+	t, _ = t.with(unknownPart, t.usedColumns()...).guess()
 	if d := t.draft(l.Heading); t.fit(l.Heading) > 0 || d.mayBeQuestion() || len(l.Top(1)) == 0 {
 		l = l.WithoutHeading()
 	}
 	return newTable(l)
 }
 
-// guess gives unknown columns the parts that fit most of the top rows, and reports whether it gave any.
-func (t *table) guess() bool {
+// guess gives unknown columns the parts that fit the top rows best. It reports whether
+// the answers would fit nearly as well in another column.
+func (t table) guess() (best table, isClose bool) {
+	given := t.usedColumns()
 	if flags := filter(t.unknownColumns(), t.isFlag); len(flags) == 1 { // two may be the choices
-		t.set(remarkPart, flags...)
+		t = t.with(remarkPart, flags...)
 	}
-	before := slices.Clone(t.parts)
 	if !t.has(textPart, rowPart) && len(t.unknownColumns()) > 0 {
-		t.set(textPart, slices.MaxFunc(t.unknownColumns(), func(a, b int) int { return t.asks(a) - t.asks(b) }))
+		t = t.with(textPart, slices.MaxFunc(t.unknownColumns(), func(a, b int) int { return t.asks(a) - t.asks(b) }))
 	}
-	best, most := t.parts, -1
-	for _, parts := range t.alternatives() {
-		t.parts = parts
-		score := 0
+	best, most, byKey := t, -1, map[int]int{}
+	for _, other := range t.alternatives() {
+		score, key := 0, slices.Index(other.parts, correctPart)
 		for _, row := range t.Top(sheet.TopRows) {
-			score += t.fit(row)
+			score += other.fit(row)
 		}
+		byKey[key] = max(byKey[key], score)
 		if score > most {
-			best, most = parts, score
+			best, most = other, score
 		}
 	}
-	t.parts = best
-	guessed := !slices.Equal(t.parts, before)
-	if i := slices.IndexFunc(t.unknownColumns(), t.hasSentences); guessed && i >= 0 && !t.has(explanationPart) {
-		t.set(explanationPart, t.unknownColumns()[i])
+	wordy := filter(best.unknownColumns(), func(i int) bool { return t.hasSentences(i) && !t.repeats(i) })
+	if len(wordy) > 0 && !t.has(explanationPart) && !slices.Equal(best.usedColumns(), given) {
+		best = best.with(explanationPart, wordy[0])
 	}
-	return guessed
+	return best, count(slices.Collect(maps.Values(byKey)), func(score int) bool { return 2*score > most }) > 1
 }
 
 func (t table) fitsMostRows() bool {
@@ -103,36 +117,47 @@ func (t table) asks(column int) (score int) {
 	return score * 8 / (8 + column) // explanations come later, and may be as long
 }
 
-// alternatives returns the parts with each likely column for the answers, with choices beside it and without.
-func (t table) alternatives() (all [][]part) {
-	text, keys := slices.Index(t.parts, textPart), t.columns(correctPart)
+// alternatives returns the table with each likely column for the answers, with choices beside it and without.
+func (t table) alternatives() (all []table) {
+	text, keys, series := slices.Index(t.parts, textPart), t.columns(correctPart), t.series()
 	if keys == nil {
-		keys = t.unknownColumns()
+		keys = slices.DeleteFunc(t.with(choicePart, series...).unknownColumns(), t.countsRows)
 		keys = keys[:min(len(keys), 3*maxChoices)]
 		if i := slices.Index(keys, text+1); i >= 0 { // a first choice that is a small number can pass for a key
 			keys = append(slices.Delete(keys, i, i+1), text+1)
 		}
 	}
 	for _, key := range keys {
-		keyed := t
-		keyed.parts = slices.Clone(t.parts)
-		keyed.set(correctPart, key)
-		typed := slices.Clone(keyed.parts)
+		keyed := t.with(correctPart, key)
 		choices := slices.DeleteFunc(keyed.unknownColumns(), func(i int) bool { return i < text })
-		if between := count(choices, func(i int) bool { return i < key }); between > 0 {
+		if series != nil {
+			choices = series
+		} else if between := count(choices, func(i int) bool { return i < key }); between > 0 {
 			choices = choices[:between]
 		} else if len(choices) > 2 && !t.hasSentences(choices[0]) {
 			choices = slices.DeleteFunc(choices, t.hasSentences)
 		}
 		if !t.has(choicePart, wrongChoicePart) {
-			keyed.set(choicePart, choices...)
+			all = append(all, keyed.with(choicePart, choices...))
 		}
-		all = append(all, keyed.parts)
-		if key > text || t.has(correctPart) { // a number before the question is more likely its level
-			all = append(all, typed)
+		// A number to type is not likely before the question, where its level would be.
+		if key > text || t.has(correctPart, choicePart, wrongChoicePart) {
+			all = append(all, keyed)
 		}
 	}
 	return all
+}
+
+// series returns the unknown columns whose headings differ only in their last letter or digit, as choices' do.
+func (t table) series() []int {
+	stem := func(i int) string { return t.Heading.Cells[i][:len(t.Heading.Cells[i])-1] }
+	named := filter(t.unknownColumns(), func(i int) bool { return endsInLabel().MatchString(t.Heading.Cells[i]) })
+	usual, n := commonest(named, stem)
+	isOfAll := func(i int) bool { return usual != "" && strings.HasPrefix(t.Heading.Cells[i], usual) } // as in Column1
+	if n > 1 && !slices.ContainsFunc(t.columns(textPart), isOfAll) {
+		return filter(named, func(i int) bool { return stem(i) == usual })
+	}
+	return nil
 }
 
 // fit says how well a row's answer suits its choices. A letter or a text is better evidence than a number.
@@ -145,7 +170,7 @@ func (t table) fit(row sheet.Row) int {
 	isBare := cmp.Or(d.Choices...) == ""
 	switch {
 	case several && d.fits(byLetter, byText):
-		return 3
+		return 4
 	case several && d.isAnswered() && d.isInWords(), isBare && isTruth(d.Correct):
 		return 2
 	case several && d.isAnswered(), isBare && isNumber(d.Correct):
@@ -158,6 +183,13 @@ func (t table) set(p part, columns ...int) {
 	for _, i := range columns {
 		t.parts[i], t.labels[i] = p, 0
 	}
+}
+
+// with returns a copy in which some columns have a part.
+func (t table) with(p part, columns ...int) table {
+	t.parts, t.labels = slices.Clone(t.parts), slices.Clone(t.labels)
+	t.set(p, columns...)
+	return t
 }
 
 // forgetDoubtful makes a part unknown if its headings cannot all be right.
@@ -181,7 +213,8 @@ func (t *table) forgetDoubtful() {
 		label := t.labels[i]
 		inOrder := label == 'a'+byte(n) || label == '1'+byte(n)
 		isMislabelled := inOrder != (len(choices) > 1) // one column alone holds all the choices, and has no label
-		if t.parts[i] == choicePart && (t.has(wrongChoicePart) || isMislabelled) {
+		mayBeKeys := len(choices) == 1 && !t.has(correctPart) && slices.ContainsFunc(t.Sample(i, 1), isNumber)
+		if t.parts[i] == choicePart && (t.has(wrongChoicePart) || isMislabelled || mayBeKeys) {
 			t.set(unknownPart, choices...)
 		}
 	}
@@ -197,10 +230,19 @@ func (t table) hasSentences(column int) bool {
 	return slices.ContainsFunc(t.Sample(column, 5), func(cell string) bool { return strings.Count(cell, " ") > 2 })
 }
 
+// repeats reports whether two of a column's top cells are the same, as topics are and explanations are not.
+func (t table) repeats(column int) bool {
+	return distinct(t.Sample(column, 5)) < len(t.Sample(column, 5))
+}
+
+func (t table) countsRows(column int) bool {
+	return column == 0 && slices.Equal(t.Sample(0, 5), []string{"1", "2", "3", "4", "5"})
+}
+
 // isFlag reports whether a column says the same true or false on every row, as a status does and keys do not.
 func (t table) isFlag(column int) bool {
 	cells := t.Sample(column, sheet.TopRows)
-	return len(cells) > 4 && isTruth(cells[0]) && len(slices.Compact(cells)) == 1
+	return len(cells) > 4 && isTruth(cells[0]) && distinct(cells) == 1
 }
 
 func (t table) isFree(column int) bool { return column < len(t.parts) && t.parts[column] <= remarkPart }
@@ -230,7 +272,7 @@ func askForParts(answers ask.Answers, t table) (table, error) {
 		return i
 	}
 	column(textPart, "text", "Which column has the questions?", "", 0)
-	column(correctPart, "key", "Which column says what is right?", "", 0)
+	column(correctPart, "key", whichKey, "", 0)
 	first := column(choicePart, "from", "Which is the first column of choices?", "None: students type a number", 0)
 	if first != ask.None {
 		last := column(choicePart, "to", "And which is the last?", "None: that is the only one", first)
@@ -240,4 +282,14 @@ func askForParts(answers ask.Answers, t table) (table, error) {
 		column(explanationPart, "why", "Which column has explanations?", "None", 0)
 	}
 	return t, err
+}
+
+// askForKey lets the sender name the column of answers, and guesses the other parts.
+func askForKey(answers ask.Answers, t table) (table, error) {
+	key, err := answers.Column("which", whichKey, t.Layout, t.isFree, "")
+	if err != nil {
+		return t, err
+	}
+	t, _ = t.with(correctPart, key).guess()
+	return t, nil
 }

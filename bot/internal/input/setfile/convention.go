@@ -7,6 +7,7 @@ import (
 
 	"github.com/coinbot/coinbot/bot/internal/input/ask"
 	"github.com/coinbot/coinbot/bot/internal/input/lazy"
+	"github.com/coinbot/coinbot/bot/internal/input/sheet"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 )
 
@@ -47,7 +48,9 @@ func (r *reader) settleChoices(t table) (err error) {
 	if len(columns) == 1 && splitCells(drafts, beside) {
 		r.Guessed = true
 	}
-	if !beside && len(drafts) > 1 && 2*count(drafts, (*Draft).isAnswered) < len(drafts) {
+	// Answers that keep coming back are labels of some kind, and not choices of their own.
+	areTexts := distinct(t.Sample(t.columns(correctPart)[0], sheet.TopRows)) >= min(len(drafts), maxChoices+1)
+	if !beside && areTexts && len(drafts) > 1 && 2*count(drafts, (*Draft).isAnswered) < len(drafts) {
 		answer, err := r.Ask(r.answers, ask.Question{
 			Topic: "add", Text: "Most answers are none of their line's choices. Are those only the wrong ones?",
 			Details: []string{drafts[0].example()},

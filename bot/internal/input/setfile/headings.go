@@ -46,6 +46,7 @@ var (
 		choicePart:      "choices options answers",
 	}
 	choiceHeading = lazy.Regexp(`^(?:answer|option|choice)?([a-i0-9])$`)
+	endsInLabel   = lazy.Regexp(`[A-Ia-i\d]$`)
 	wrongHeading  = lazy.Regexp(`^(?:(?:incorrect|wrong)(?:answer|option|choice)?|distractor)s?[a-i1-9]?$`)
 	// remark is the end of a heading like Kahoot's "Answer 1 - max 75 characters".
 	remark = lazy.Regexp(`(?i) (?:[-–—]|max|choose) .*|\s*[(（].*`)

@@ -70,12 +70,13 @@ func findKeyLines(lines []textLine) {
 			}
 		}
 	}
-	label, _ := commonest(found, func(l *textLine) string { return l.label })
+	label, n := commonest(found, func(l *textLine) string { return l.label })
 	for _, l := range filter(found, func(l *textLine) bool { return l.label == label }) {
 		l.kind = keyLine
 	}
-	for i, l := range lines { // questions with no choices use the same label
-		if label != "" && l.label == label && (isTruth(l.value) || isNumber(l.value)) {
+	isUsual := 2*n > count(lines, func(l textLine) bool { return l.choices != nil })
+	for i, l := range lines { // questions with no choices, or none that we can read, use the same label
+		if label != "" && l.label == label && (isUsual || isTruth(l.value) || isNumber(l.value)) {
 			lines[i].kind = keyLine
 		}
 	}
@@ -115,7 +116,10 @@ func (r *reader) readKeyLine(b *block) {
 	m := keyAndMore().FindStringSubmatch(d.Correct)
 	isUnread := d.Choices != nil && !d.isAnswered()
 	if m != nil && isUnread && (Draft{Choices: d.Choices, Correct: m[2]}).named() == nil {
-		d.Correct, d.Explanation = m[1], strings.TrimLeft(m[2], " -–—")
+		d.Correct, d.Explanation = m[1], strings.TrimLeft(m[2], " -–—|")
+		if rest := classifyLine(m[2]); rest.kind == explainingLine {
+			d.Explanation = rest.value
+		}
 		if b.tail[i].label == "" || strings.Count(m[2], " ") < 4 || anotherLetter().MatchString(m[2]) {
 			r.Doubt(b.tail[i].line, "I took the letter for the key, and the words after it for an explanation.")
 		}

@@ -214,6 +214,8 @@ func commonest[T any, K comparable](values []T, trait func(T) K) (best K, most i
 	return best, most
 }
 
+func distinct(texts []string) int { return len(slices.Compact(slices.Sorted(slices.Values(texts)))) }
+
 func filter[T any](values []T, fits func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(values), func(v T) bool { return !fits(v) })
 }

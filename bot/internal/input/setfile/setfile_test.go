@@ -139,7 +139,7 @@ func TestWhatIsRefused(t *testing.T) {
 		abc + "Which?,5,6,7,3":                                          "How should I read the answers?",
 		abc + "Even?,1,3,2,2":                                           "How should I read the answers?",
 		abc + "Which?,x,y,z,0\nOr?,x,y,z,1":                             "How should I read the answers?",
-		"Question,Answer,Key\nSum?,4,5":                                 `I left out column "Answer"`,
+		"Question,Answer,Key\nSum?,4,5":                                 "Which column says what is right?",
 		"Question,Answer,\nSum?,4,7":                                    "I left out column 3",
 		abc + "Which?,x,y,,A\nMade by Lee":                              "Line 3: left out, as I found no place",
 		"## Q1: Why?\nSo.\n## Q2: Which?\n- [ ] x\n- [x] y":             "I read 1 question, and left out 1.",
