@@ -117,6 +117,7 @@ func TestFilesOfQuestions(t *testing.T) {
 
 		// Where the keys are.
 		{"One?\nOptions:\nA. x\nB. y\nThe answer is A.\n\nTwo?\nA. x\nB. y\nThe answer is B.", "", two, ""},
+		{"Question 1\nQuestion: One?\nOption A: x\nOption B: y\nAnswer: A\nQuestion 2\nQuestion: Two?\nOption A: x\nOption B: y\nAnswer: B", "", two, ""},
 		{"One?\nA. x\nB. y\nRespuesta: A\n\nTwo?\nA. x\nB. y\nRespuesta: B", "", two, ""},
 		{"One?\nA. x\nB. y\n正确答案：A\nTwo?\nA. x\nB. y\n正确答案：B", "", two, ""},
 		{"### Q1: One?\n- A: x\n- B: y\n---\nA\n\n### Q2: Two?\n- A: x\n- B: y\nB", "", two, ""},
@@ -228,6 +229,12 @@ func TestFilesOfQuestions(t *testing.T) {
 		{
 			"One?\nA) x\nB) y\nResposta: A\n\nOdd?\nA-p\nB-q\nResposta: B\n\nTwo?\nA) x\nB) y\nResposta: B",
 			"Save the other 2", two, "left out 1.",
+		},
+		{"1. One?\n| A) x |\n| B) y |\nRăspuns: B\n- ❌ not x\n- ✅ it is y", "", "", "can't tell its choices from its text"},
+		{"One?;x (ja);y;z\nTwo?;x;y (ja);z", "None>Column 1>None", "", "Add one, headed Correct"},
+		{
+			"Frage,p,q\nOne?,x,y\nTwo?,x,z\nSix?,v,y\nTen?,w,z", "Line 1>Column 1>Column 2>Column 3>None>Yes>Save 4",
+			"One?|*x|y / Two?|*x|z / Six?|*v|y / Ten?|*w|z", "only the wrong ones",
 		},
 		{"One?\nA. x\nB. y\nANSWER: B |Explanation: It is the last of them", "", "One?|x|*y", "because It is the last"},
 		{

@@ -28,6 +28,11 @@ type block struct {
 
 func (b *block) isAnchored() bool { return b.choices.choices != nil || b.tail != nil }
 
+// isOnlyANumber reports whether a block has just a line like "Question 1", with its text still to come.
+func (b *block) isOnlyANumber() bool {
+	return b.number > 0 && !b.isAnchored() && stemText(b.stem) == ""
+}
+
 // readText reads Aiken text and Markdown: questions, their choices, and keys in one place throughout.
 func (r *reader) readText(lines []textLine) error {
 	findKeyLines(lines)
@@ -89,7 +94,8 @@ func cutBlocks(lines []textLine, usual opening) []*block {
 	b := &block{}
 	all := []*block{b}
 	for i, l := range lines {
-		if isProse(l) && l.opening == usual && usual != (opening{}) {
+		opens := isProse(l) && l.opening == usual && usual != (opening{})
+		if opens && (l.number > 0 || !b.isOnlyANumber()) {
 			b = &block{number: l.number, opened: true}
 			all = append(all, b)
 		} else if stem, isAnother := b.cutNextStem(l, lines[i+1:]); isAnother {
@@ -186,7 +192,9 @@ func (r *reader) readStem(b *block, usual opening) {
 	all := slices.Concat(b.stem, []textLine{b.choices}, b.tail)
 	d := Draft{Text: stemText(b.stem), Choices: texts(b.choices.choices)}.tidy()
 	b.draft = r.add(all[slices.IndexFunc(all, isFilled)].line, d)
-	if b.isUnclear() || usual != (opening{}) && !b.opened {
+	if b.hasOwnKeyInStem() {
+		b.draft.flaw = Choices.errorf("I can't tell its choices from its text. Put each on a line, as in A. Paris.")
+	} else if b.isUnclear() || usual != (opening{}) && !b.opened {
 		r.Doubt(b.draft.line, "I am not sure where the question's text begins and ends.")
 	}
 	goesOn := func(c item) bool { return c.below != nil && !isFence(c.below[0]) || verdict().MatchString(c.text) }
@@ -200,6 +208,14 @@ func beginsWithTitle(stem []textLine) bool {
 	isAboveAQuestion := stem[0].line == 1 && len(stem) > 2 && isBlank(stem[1]) && asks(stem[2])
 	standsAlone := isAboveAQuestion && strings.TrimRight(stem[0].raw, ".,:;)]`") == stem[0].raw
 	return (stem[0].heading != "" || standsAlone) && !asks(stem[0]) && slices.ContainsFunc(stem[1:], isProse)
+}
+
+// hasOwnKeyInStem reports whether a question's text holds lettered choices and then a key, so that
+// any list below them belongs to an explanation.
+func (b *block) hasOwnKeyInStem() bool {
+	key := slices.IndexFunc(b.stem, func(l textLine) bool { return l.label != "" && isKey(l.value) })
+	isLettered := func(l textLine) bool { return isProse(l) && inlineLetter().MatchString(l.raw) }
+	return key > 0 && count(b.stem[:key], isLettered) > 1
 }
 
 // isUnclear reports whether a question's text may have taken in something else: a label, a stray line, another

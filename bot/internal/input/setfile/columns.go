@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coinbot/coinbot/bot/internal/advice"
 	"github.com/coinbot/coinbot/bot/internal/input/ask"
 	"github.com/coinbot/coinbot/bot/internal/input/sheet"
 	"github.com/coinbot/coinbot/bot/internal/text/say"
 )
-
-const whichKey = "Which column says what is right?"
 
 // settle completes a table's parts by a guess, for the sender to confirm. They name the parts instead if they
 // choose to, or if the guess at the column of answers does not fit most rows. If several fit, they pick one.
@@ -33,7 +32,8 @@ func (r *reader) settle(t table) (_ table, err error) {
 	case r.Named:
 		t, err = askForParts(r.answers, t)
 	case isClose:
-		t, err = askForKey(r.answers, t)
+		t, err = askForKey(r.answers, "which", t)
+		t, _ = t.guess()
 	default:
 		t = likely
 	}
@@ -272,7 +272,9 @@ func askForParts(answers ask.Answers, t table) (table, error) {
 		return i
 	}
 	column(textPart, "text", "Which column has the questions?", "", 0)
-	column(correctPart, "key", whichKey, "", 0)
+	if err == nil {
+		t, err = askForKey(answers, "key", t)
+	}
 	first := column(choicePart, "from", "Which is the first column of choices?", "None: students type a number", 0)
 	if first != ask.None {
 		last := column(choicePart, "to", "And which is the last?", "None: that is the only one", first)
@@ -284,12 +286,14 @@ func askForParts(answers ask.Answers, t table) (table, error) {
 	return t, err
 }
 
-// askForKey lets the sender name the column of answers, and guesses the other parts.
-func askForKey(answers ask.Answers, t table) (table, error) {
-	key, err := answers.Column("which", whichKey, t.Layout, t.isFree, "")
+// askForKey has the sender name the column of answers.
+func askForKey(answers ask.Answers, topic ask.Topic, t table) (table, error) {
+	key, err := answers.Column(topic, "Which column says what is right?", t.Layout, t.isFree, "None")
 	if err != nil {
 		return t, err
+	} else if key == ask.None {
+		return t, advice.Errorf("A table needs a column with each right choice's letter, or the number to type. " +
+			"Add one, headed Correct, and send the file again.")
 	}
-	t, _ = t.with(correctPart, key).guess()
-	return t, nil
+	return t.with(correctPart, key), nil
 }

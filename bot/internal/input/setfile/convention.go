@@ -49,8 +49,9 @@ func (r *reader) settleChoices(t table) (err error) {
 		r.Guessed = true
 	}
 	// Answers that keep coming back are labels of some kind, and not choices of their own.
-	areTexts := distinct(t.Sample(t.columns(correctPart)[0], sheet.TopRows)) >= min(len(drafts), maxChoices+1)
-	if !beside && areTexts && len(drafts) > 1 && 2*count(drafts, (*Draft).isAnswered) < len(drafts) {
+	keys := t.Sample(t.columns(correctPart)[0], sheet.TopRows)
+	areLabels := distinct(keys) <= min(maxChoices, 2*len(keys)/3)
+	if !beside && !areLabels && len(drafts) > 1 && 2*count(drafts, (*Draft).isAnswered) < len(drafts) {
 		answer, err := r.Ask(r.answers, ask.Question{
 			Topic: "add", Text: "Most answers are none of their line's choices. Are those only the wrong ones?",
 			Details: []string{drafts[0].example()},

@@ -10,7 +10,7 @@ var (
 	boldLabel = lazy.Regexp(`^([-*+•] +)?\*\*(\(?\w[.):]?)\*\*`)
 	// listItem matches a bullet, and then a box, or else a sign, bold type and a label. A line may have any of them.
 	listItem = lazy.Regexp(`^([-*+•] +)?(?:([\[(][ xX*]?[\])]) +|([*$+=✅✔✓]\x{FE0F}? ?)??(\*{2,3}|__)?` +
-		`[(（]?([A-Za-z\d])(?:[)、．）]|->|[.:](?:\s|$)|([.:]| ?-\s)))?\s*(.*)`)
+		`(?:[(（]|Option |Choice )?([A-Za-z\d])(?:[)、．）]|->|[.:](?:\s|$)|([.:]| ?-\s)))?\s*(.*)`)
 	bold = lazy.Regexp(`^(?:\*{2,3}|__ )\s*([^*].*?)(?:\*{2,3}|__)(\s*[^\w\s*].*)?$`)
 	// wrapped matches a text in code type, after a star, or underlined.
 	wrapped = lazy.Regexp("^(?:`([^`]+)`|\\*([^*]+)\\*?|__(.+)__)$")
