@@ -259,6 +259,17 @@ func TestFilesOfQuestions(t *testing.T) {
 		{"Item 1: One?\nA. x\nB. y\nANSWER: A", "Save 1", "One?|*x|y", "Line 1: I am not sure"},
 		{"1. Level: easy\nA. x\nB. y\nANSWER: A\n2. Which\nTopic: sums\nA. x\nB. y\nANSWER: A", "Save 2", "easy|*x|y / sums|*x|y", "Lines 1 and 5"},
 
+		// Lines that only look like choices, keys, marks or a question's text.
+		{"1. One?\nOption A: p\nOption B: q\nA. x\nB. y\nANSWER: A\n2. Two?\nA. x\nB. y\nANSWER: B", "", "q|*x|y / Two?|x|*y", "Option A: p"},
+		{"1. One?\nA. x\nB. y\nANSWER: A\nExplanation: So.\nOption A: yes\nOption B: no", "", "One?|*x|y", "Option B: no"},
+		{"1. See patient A. Pale.\nSee patient B. Not.\nBlood group: A\nOne?\nA. x\nB. y\nANSWER: A", "", "A\nOne?|*x|y", "See patient B"},
+		{"---\ntitle: Week 3\nlevel: easy\n---\n\nOne?\nA. x\nB. y\nANSWER: A", "Save 1", "One?|*x|y", "Lines 2 and 3: left out"},
+		{"1. One?\nA. x\nB. Other (specify)\n2. Two?\nA. y\nB. Other (specify)", "", "", "but no keys"},
+		{
+			"Frage,p,q\nOne?,x,y\nTwo?,x,z\nSix?,x,y\nTen?,w,z", "Line 1>Column 1>Column 2>Column 3>None>Yes>Save 4",
+			"One?|*x|y / Two?|*x|z / Six?|*x|y / Ten?|*w|z", "only the wrong ones",
+		},
+
 		// Cells.
 		{"Question,A,B,Correct\nHalf?,2-Jan,1,A\nOne?,x,y,A", "Save the other 1", "One?|*x|y", "date under A (2-Jan)"},
 		{"Question,A,B,Correct\n\"a_x000D_\nb\",-0 1/2,y_x000D_,A", "", "a\nb|*-1/2|y", ""},

@@ -30,7 +30,8 @@ func (b *block) isAnchored() bool { return b.choices.choices != nil || b.tail !=
 
 // isOnlyANumber reports whether a block has just a line like "Question 1", with its text still to come.
 func (b *block) isOnlyANumber() bool {
-	return b.number > 0 && !b.isAnchored() && stemText(b.stem) == ""
+	isShort := len(b.stem) <= 2 // that line, and a blank one
+	return b.number > 0 && isShort && !b.isAnchored() && stemText(b.stem) == ""
 }
 
 // readText reads Aiken text and Markdown: questions, their choices, and keys in one place throughout.
@@ -185,6 +186,9 @@ func (r *reader) leave(lines []textLine) {
 // readStem adds a block's draft, with its text and choices. If nothing shows where the text begins, titles
 // above it are left out.
 func (r *reader) readStem(b *block, usual opening) {
+	header := frontMatter(b.stem)
+	r.leave(header)
+	b.stem = b.stem[len(header):]
 	for len(b.stem) > 0 && (isBlank(b.stem[0]) || !b.opened && beginsWithTitle(b.stem)) {
 		r.leave(b.stem[:1])
 		b.stem = b.stem[1:]
@@ -204,6 +208,15 @@ func (r *reader) readStem(b *block, usual opening) {
 	}
 }
 
+// frontMatter returns the fields between two rules with which a Markdown file may begin.
+func frontMatter(stem []textLine) []textLine {
+	isRule := func(l textLine) bool { return l.raw == "---" }
+	if len(stem) < 2 || stem[0].line > 1 || !isRule(stem[0]) || stem[1].label == "" {
+		return nil
+	}
+	return stem[:1+slices.IndexFunc(stem[1:], isRule)]
+}
+
 func beginsWithTitle(stem []textLine) bool {
 	isAboveAQuestion := stem[0].line == 1 && len(stem) > 2 && isBlank(stem[1]) && asks(stem[2])
 	standsAlone := isAboveAQuestion && strings.TrimRight(stem[0].raw, ".,:;)]`") == stem[0].raw
@@ -214,7 +227,9 @@ func beginsWithTitle(stem []textLine) bool {
 // any list below them belongs to an explanation.
 func (b *block) hasOwnKeyInStem() bool {
 	key := slices.IndexFunc(b.stem, func(l textLine) bool { return l.label != "" && isKey(l.value) })
-	isLettered := func(l textLine) bool { return isProse(l) && inlineLetter().MatchString(l.raw) }
+	isLettered := func(l textLine) bool {
+		return isProse(l) && letteredLine().MatchString(strings.TrimLeft(l.raw, "|> "))
+	}
 	return key > 0 && count(b.stem[:key], isLettered) > 1
 }
 

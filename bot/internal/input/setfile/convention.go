@@ -48,9 +48,9 @@ func (r *reader) settleChoices(t table) (err error) {
 	if len(columns) == 1 && splitCells(drafts, beside) {
 		r.Guessed = true
 	}
-	// Answers that keep coming back are labels of some kind, and not choices of their own.
+	// Answers that keep coming back are likely to be labels, but a sender who named the columns knows best.
 	keys := t.Sample(t.columns(correctPart)[0], sheet.TopRows)
-	areLabels := distinct(keys) <= min(maxChoices, 2*len(keys)/3)
+	areLabels := !r.Named && distinct(keys) <= min(maxChoices, 2*len(keys)/3)
 	if !beside && !areLabels && len(drafts) > 1 && 2*count(drafts, (*Draft).isAnswered) < len(drafts) {
 		answer, err := r.Ask(r.answers, ask.Question{
 			Topic: "add", Text: "Most answers are none of their line's choices. Are those only the wrong ones?",

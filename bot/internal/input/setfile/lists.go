@@ -1,6 +1,7 @@
 package setfile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/coinbot/coinbot/bot/internal/input/lazy"
@@ -10,8 +11,10 @@ var (
 	boldLabel = lazy.Regexp(`^([-*+•] +)?\*\*(\(?\w[.):]?)\*\*`)
 	// listItem matches a bullet, and then a box, or else a sign, bold type and a label. A line may have any of them.
 	listItem = lazy.Regexp(`^([-*+•] +)?(?:([\[(][ xX*]?[\])]) +|([*$+=✅✔✓]\x{FE0F}? ?)??(\*{2,3}|__)?` +
-		`(?:[(（]|Option |Choice )?([A-Za-z\d])(?:[)、．）]|->|[.:](?:\s|$)|([.:]| ?-\s)))?\s*(.*)`)
-	bold = lazy.Regexp(`^(?:\*{2,3}|__ )\s*([^*].*?)(?:\*{2,3}|__)(\s*[^\w\s*].*)?$`)
+		`[(（]?([A-Za-z\d])(?:[)、．）]|->|[.:](?:\s|$)|([.:]| ?-\s)))?\s*(.*)`)
+	// spelledOut matches a line like "Option A: Paris".
+	spelledOut = lazy.Regexp(`^\s*(?:Option|Choice) ([A-Z][.):].*)`)
+	bold       = lazy.Regexp(`^(?:\*{2,3}|__ )\s*([^*].*?)(?:\*{2,3}|__)(\s*[^\w\s*].*)?$`)
 	// wrapped matches a text in code type, after a star, or underlined.
 	wrapped = lazy.Regexp("^(?:`([^`]+)`|\\*([^*]+)\\*?|__(.+)__)$")
 	tick    = lazy.Regexp(`^[✅✔✓❌✗✘]\x{FE0F}? *`)
@@ -121,6 +124,7 @@ func texts(choices []item) (all []string) {
 // gatherChoices puts one line in place of each list of choices. A style of list that has other uses holds
 // choices only if the file has few lists that are sure to.
 func gatherChoices(lines []textLine) []textLine {
+	readSpelledOut(lines)
 	best, most := gather(lines, 0), 0
 	for _, style := range []listStyle{lettered, numbered, bulleted} {
 		gathered := gather(lines, style)
@@ -136,6 +140,19 @@ func gatherChoices(lines []textLine) []textLine {
 		}
 	}
 	return best
+}
+
+// readSpelledOut takes lines like "Option A: Paris" for choices, if a text has no others.
+// Beside other choices, such lines belong to a question or its explanation.
+func readSpelledOut(lines []textLine) {
+	if slices.ContainsFunc(lines, func(l textLine) bool { return l.item.sure }) {
+		return
+	}
+	for i, l := range lines {
+		if m := spelledOut().FindStringSubmatch(l.raw); m != nil && isProse(l) {
+			lines[i].item = readItem(m[1])
+		}
+	}
 }
 
 func gather(lines []textLine, style listStyle) []textLine {

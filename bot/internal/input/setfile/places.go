@@ -134,6 +134,7 @@ func (r *reader) readKeyLine(b *block) {
 func settleMarks(blocks []*block) mark {
 	blocks = filter(blocks, func(b *block) bool { return b.choices.choices != nil })
 	var singling []mark
+	singled := map[mark][]string{}
 	for _, b := range blocks {
 		choices, right := b.choices.choices, b.draft.rightChoices("")
 		for i, c := range choices[:min(len(choices), maxChoices)] {
@@ -142,7 +143,7 @@ func settleMarks(blocks []*block) mark {
 				isInKey := strings.HasSuffix(strings.Trim(b.draft.Correct, "`"), string(m))
 				agrees := slices.Contains(right, i) || right == nil && m != codeType
 				if isAlone && agrees && !isInKey {
-					singling = append(singling, m)
+					singling, singled[m] = append(singling, m), append(singled[m], c.text)
 				}
 			}
 		}
@@ -151,7 +152,8 @@ func settleMarks(blocks []*block) mark {
 	usual, n := commonest(singling, func(m mark) mark { return m })
 	isNeeded := slices.ContainsFunc(blocks, func(b *block) bool { return b.draft.Correct == "" })
 	mayBeChance := n == 1 || n == 2 && usual != codeType
-	if 2*n <= len(blocks) || mayBeChance && !isNeeded {
+	isStockChoice := n > 1 && len(usual) > 2 && distinct(singled[usual]) == 1 // such as "Other (specify)"
+	if 2*n <= len(blocks) || mayBeChance && !isNeeded || isStockChoice && isNeeded {
 		return ""
 	}
 	for _, b := range blocks {

@@ -145,6 +145,7 @@ func TestWhatIsRefused(t *testing.T) {
 		"## Q1: Why?\nSo.\n## Q2: Which?\n- [ ] x\n- [x] y":             "I read 1 question, and left out 1.",
 		"Question,Answer,Pick\nSum?,2,\"3,4\"":                          `the choices "3", "4"`,
 		"5 10 25\n\nLeast?\nA. 5\nB. 10\nANSWER: A":                     "Line 1: left out, as I found no place",
+		"Q1.\nQ:\nQ:\nQ:\nQ: Which?\nA. x\nB. y\nANSWER: A":             "I found 3 questions",
 		"Which? {=x ~y}":                                                "GIFT",
 		"<?xml version=\"1.0\"?>\n<quiz>":                               "Moodle XML",
 		"<questestinterop>":                                             "QTI",
