@@ -14,16 +14,16 @@ import (
 )
 
 // settle completes a table's parts by a guess, for the sender to confirm. They name the parts instead if they
-// choose to, or if the guess at the column of answers does not fit most rows. If several fit, they pick one.
+// choose to, or if the guess at the column of answers does not fit most rows. If several columns fit, they pick one.
 func (r *reader) settle(t table) (_ table, err error) {
 	t.forgetDoubtful()
 	onlyOfRows := t.isOfRows() && !t.has(unknownPart)
 	if onlyOfRows || t.has(rowPart) && !t.isKeyed() {
 		return t, nil
 	}
-	likely, isClose := t, false
+	likely, keyIsUnclear := t, false
 	if len(t.unknownColumns()) > 0 {
-		likely, isClose = t.guess()
+		likely, keyIsUnclear = t.guess()
 		r.Guessed = !slices.Equal(likely.usedColumns(), t.usedColumns())
 	}
 	r.Named = r.answers.Changed() || r.Guessed && !t.has(correctPart) && !likely.fitsMostRows()
@@ -31,7 +31,7 @@ func (r *reader) settle(t table) (_ table, err error) {
 	switch {
 	case r.Named:
 		t, err = askForParts(r.answers, t)
-	case isClose:
+	case keyIsUnclear:
 		t, err = askForKey(r.answers, "which", t)
 		t, _ = t.guess()
 	default:
@@ -74,7 +74,7 @@ func likelyTable(l sheet.Layout) table {
 
 // guess gives unknown columns the parts that fit the top rows best. It reports whether
 // the answers would fit nearly as well in another column.
-func (t table) guess() (best table, isClose bool) {
+func (t table) guess() (best table, keyIsUnclear bool) {
 	given := t.usedColumns()
 	if flags := filter(t.unknownColumns(), t.isFlag); len(flags) == 1 { // two may be the choices
 		t = t.with(remarkPart, flags...)
@@ -97,7 +97,8 @@ func (t table) guess() (best table, isClose bool) {
 	if len(wordy) > 0 && !t.has(explanationPart) && !slices.Equal(best.usedColumns(), given) {
 		best = best.with(explanationPart, wordy[0])
 	}
-	return best, count(slices.Collect(maps.Values(byKey)), func(score int) bool { return 2*score > most }) > 1
+	contenders := count(slices.Collect(maps.Values(byKey)), func(score int) bool { return 2*score > most })
+	return best, contenders > 1
 }
 
 func (t table) fitsMostRows() bool {
@@ -150,12 +151,13 @@ func (t table) alternatives() (all []table) {
 
 // series returns the unknown columns whose headings differ only in their last letter or digit, as choices' do.
 func (t table) series() []int {
-	stem := func(i int) string { return t.Heading.Cells[i][:len(t.Heading.Cells[i])-1] }
+	prefix := func(i int) string { return t.Heading.Cells[i][:len(t.Heading.Cells[i])-1] }
 	named := filter(t.unknownColumns(), func(i int) bool { return endsInLabel().MatchString(t.Heading.Cells[i]) })
-	usual, n := commonest(named, stem)
-	isOfAll := func(i int) bool { return usual != "" && strings.HasPrefix(t.Heading.Cells[i], usual) } // as in Column1
-	if n > 1 && !slices.ContainsFunc(t.columns(textPart), isOfAll) {
-		return filter(named, func(i int) bool { return stem(i) == usual })
+	usual, n := commonest(named, prefix)
+	// If the questions' heading begins in the same way, as with Column1 and Column2, that says nothing.
+	hasPrefix := func(i int) bool { return usual != "" && strings.HasPrefix(t.Heading.Cells[i], usual) }
+	if n > 1 && !slices.ContainsFunc(t.columns(textPart), hasPrefix) {
+		return filter(named, func(i int) bool { return prefix(i) == usual })
 	}
 	return nil
 }
@@ -286,7 +288,8 @@ func askForParts(answers ask.Answers, t table) (table, error) {
 	return t, err
 }
 
-// askForKey has the sender name the column of answers.
+// askForKey has the sender name the column of answers. Each caller has its own topic,
+// so that a sender who goes on to change the columns is asked afresh.
 func askForKey(answers ask.Answers, topic ask.Topic, t table) (table, error) {
 	key, err := answers.Column(topic, "Which column says what is right?", t.Layout, t.isFree, "None")
 	if err != nil {
